@@ -1,0 +1,32 @@
+//! What every layer needs: errors, text that knows where it was written, and cancellation.
+
+mod cancel;
+mod error;
+mod located;
+mod paths;
+mod reads;
+
+pub use cancel::Cancel;
+pub use error::{Context, Error, Fault, Result, did_you_mean};
+pub use located::{Located, Place, Source};
+pub use paths::{PathFilter, tree_path};
+pub use reads::Reads;
+
+/// `text` with the control characters that a terminal would obey made visible.
+pub fn printable(text: &str) -> String {
+    let is_bidi_control = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_obeyed = |c: char| (c.is_control() && c != '\n' && c != '\t') || is_bidi_control(c);
+    text.chars().map(|c| if is_obeyed(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// `text` as one word of a POSIX shell command.
+pub fn shell_word(text: &str) -> String {
+    if is_plain_word(text) { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// Whether a shell reads `text` as itself, inside quotes and outside them.
+pub fn is_plain_word(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with('#')
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./:=@%+#".contains(&byte))
+}

@@ -1,0 +1,10 @@
+//! hunt answers questions about a repository by experiment: it makes a variant of the tree, runs a
+//! recipe's steps on it in a sandbox, records the verdict, and lets a script choose what comes next.
+//!
+//! A module imports only from the groups below its own.
+
+pub mod sandbox;
+
+pub mod recipe;
+
+pub mod base;

@@ -1,0 +1,164 @@
+//! Recipes: YAML and foreign configs, checked and compiled once into a [`Recipe`].
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::base::{Located, PathFilter};
+
+/// A recipe whose keys, values and templates are well formed. Its rhai has yet to be compiled.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// The `name` key, or else the file's stem.
+    pub name: String,
+    pub repo: RepoSource,
+    pub image: Option<Image>,
+    /// The folder of the tree in which steps start; empty for the root.
+    pub workdir: String,
+    pub vars: serde_json::Map<String, serde_json::Value>,
+    pub env: Vec<(String, Template)>,
+    pub limits: Limits,
+    pub setup: Vec<Template>,
+    pub caches: Vec<Cache>,
+    pub files: Vec<Attachment>,
+    /// The part of the tree that verdicts depend on.
+    pub inputs: PathFilter,
+    pub steps: Steps,
+    /// Run commands with bash where there is one.
+    pub prefers_bash: bool,
+    pub toolchain: Toolchain,
+    /// Scripts that read a test runner's output, asked before the built-in ones.
+    pub runners: Vec<Located>,
+    /// Paths or globs of JUnit XML files.
+    pub test_report: Vec<Template>,
+    /// For each step.
+    pub timeout: Duration,
+    pub fixes: Vec<Fix>,
+    pub submodules: bool,
+    /// Whether trees have a `.git`. `None` gives them one if a step runs git.
+    pub git: Option<bool>,
+    pub regression: Regression,
+}
+
+#[derive(Clone, Debug)]
+pub struct RepoSource {
+    pub kind: RepoKind,
+    /// What to point at when the repository cannot be had.
+    pub written: Located,
+}
+
+#[derive(Clone, Debug)]
+pub enum RepoKind {
+    /// A repository, or a folder inside one.
+    Folder(PathBuf),
+    /// Anything that `git fetch` takes: a URL, or the absolute path of a bundle.
+    Remote(String),
+    /// A history written as a `git fast-import` stream.
+    FastImport(PathBuf),
+    Defects4j {
+        project: String,
+        bug: u32,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Image {
+    Named(Located),
+    Built { dockerfile: PathBuf, context: PathBuf },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// In bytes.
+    pub memory: Option<u64>,
+    pub cpus: Option<f64>,
+    pub network: Option<Located>,
+}
+
+/// Something that outlasts the run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cache {
+    /// An environment variable that is set to a lasting folder.
+    Variable(String),
+    /// A folder in the sandbox: absolute, or starting with `~/`.
+    Folder(String),
+}
+
+/// A file or folder of the user's that steps find in `$HUNT_FILES`.
+#[derive(Clone, Debug)]
+pub struct Attachment {
+    pub path: PathBuf,
+    /// Its name in `$HUNT_FILES`.
+    pub name: String,
+    /// The absolute path at which the attachment's own scripts expect to be. It is replaced in their
+    /// text by the real one, and they are made executable.
+    pub expected_at: Option<String>,
+    pub written: Located,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Steps {
+    pub build: Option<Template>,
+    pub build_test: Option<Template>,
+    pub test: Option<Template>,
+}
+
+/// What supplies the steps that the recipe leaves out.
+#[derive(Clone, Debug)]
+pub enum Toolchain {
+    None,
+    /// Whichever built-in script recognises each commit.
+    Detect,
+    /// Names of built-in scripts, or paths; the first that recognises a commit is used.
+    Among(Vec<Located>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub action: FixAction,
+    /// A rhai expression.
+    pub when: Option<Located>,
+    /// Go on to the build even if the fix fails.
+    pub may_fail: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum FixAction {
+    Run(Template),
+    /// The name of a built-in script, or a path.
+    Script(Located),
+    /// Rhai statements written in the recipe.
+    Inline(Located),
+    /// Puts a file or folder of the user's (`from`, see [`Located::as_path`]) into the tree.
+    Copy {
+        from: Located,
+        to: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Regression {
+    pub known: Known,
+    pub good: Option<Located>,
+    /// Paths or globs. `None` leaves the choice to hunt.
+    pub transplant: Option<Vec<Located>>,
+    /// The one test in the test report that decides: `method` or `Class#method`.
+    pub test: Option<String>,
+    /// The name of a built-in script, or a path.
+    pub strategy: Located,
+    /// Settings for the strategy.
+    pub options: Vec<(Located, serde_json::Value)>,
+    /// How often the test must agree with itself at the culprit and at each parent; at least 2.
+    pub repeats: usize,
+}
+
+/// The commit that a regression hunt starts from.
+#[derive(Clone, Debug)]
+pub enum Known {
+    /// The test passes here and fails at the parent.
+    Fix(Located),
+    /// The test fails here.
+    Bad(Located),
+}
+
+#[derive(Clone, Debug)]
+pub struct Template;
