@@ -2,12 +2,14 @@
 
 mod cancel;
 mod error;
+mod home;
 mod located;
 mod paths;
 mod reads;
 
 pub use cancel::Cancel;
 pub use error::{Context, Error, Fault, Result, did_you_mean};
+pub use home::{Home, Lock, Part, create_ignored_folder, remove_all};
 pub use located::{Located, Place, Source};
 pub use paths::{PathFilter, tree_path};
 pub use reads::Reads;
@@ -30,3 +32,16 @@ pub fn is_plain_word(text: &str) -> bool {
         && !text.starts_with('#')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./:=@%+#".contains(&byte))
 }
+
+/// Variables by which git, when it runs hunt from a hook or an alias, would aim hunt's own git
+/// commands, and those of a step, at the user's repository.
+pub const GIT_LOCATION_VARIABLES: [&str; 8] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_NAMESPACE",
+    "GIT_PREFIX",
+];

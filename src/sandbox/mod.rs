@@ -1,5 +1,7 @@
 //! Places where steps run. Callers move files in and out and never assume a shared file system.
 
+pub mod host;
+
 use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::time::Duration;

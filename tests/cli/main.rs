@@ -1,0 +1,3 @@
+//! Tests that drive the real `hunt` command, with real git and real toolchains.
+
+mod support;
