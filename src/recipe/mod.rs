@@ -1,9 +1,28 @@
 //! Recipes: YAML and foreign configs, checked and compiled once into a [`Recipe`].
 
+mod bughunter;
+mod check;
+mod keys;
+mod load;
+mod merge;
+mod node;
+mod places;
+mod read;
+mod schema;
+mod setting;
+mod template;
+mod values;
+mod yaml;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::base::{Located, PathFilter};
+
+pub use load::{assemble, load};
+pub use schema::schema;
+pub use setting::Setting;
+pub use template::{Rendered, Template};
 
 /// A recipe whose keys, values and templates are well formed. Its rhai has yet to be compiled.
 #[derive(Clone, Debug)]
@@ -159,6 +178,3 @@ pub enum Known {
     /// The test fails here.
     Bad(Located),
 }
-
-#[derive(Clone, Debug)]
-pub struct Template;

@@ -1,0 +1,151 @@
+//! From the keys as written to a [`Recipe`]: defaults, and the rules that span several keys.
+
+use std::time::Duration;
+
+use super::keys::{CopyKeys, FixKeys, LimitKeys, RecipeKeys, RegressionKeys};
+use super::node::Node;
+use super::places::{self, Expected};
+use super::read::{At, Form, List, Read, entries, items};
+use super::values::{EnvValue, Pattern, Shell, is_variable_name};
+use super::{Fix, FixAction, Known, Limits, Recipe, Regression, Steps, Template, Toolchain};
+use crate::base::{Error, Located, PathFilter, Reads, Result};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20 * 60);
+const DEFAULT_STRATEGY: &str = "guided";
+const DEFAULT_REPEATS: usize = 3;
+const DETECT: &str = "auto";
+
+/// Checks the merged layers at `root`, whose own place is the file that the user named.
+pub fn recipe(root: &Node, default_name: &str, reads: &Reads) -> Result<Recipe> {
+    let keys = RecipeKeys::read(root, "recipe")?;
+    // Only a file's layers use it, and they have been merged.
+    drop(keys.extends);
+    let Some(job) = keys.regression else { return Err(no_job(root)) };
+    let beside_the_recipe = || Read::read(&root.derived("."), "repo");
+    let steps = keys.steps.map_or_else(Steps::default, |steps| Steps {
+        build: steps.build,
+        build_test: steps.build_test,
+        test: steps.test,
+    });
+    let mut files = Vec::new();
+    for written in items(keys.files) {
+        places::attach(&mut files, places::attachment(written, reads)?)?;
+    }
+    Ok(Recipe {
+        name: keys.name.map_or_else(|| default_name.to_owned(), |name| name.text),
+        repo: places::repo(keys.repo.map_or_else(beside_the_recipe, Ok)?, reads)?,
+        image: keys.image.map(|image| places::image(image, reads)).transpose()?,
+        workdir: keys.workdir.map_or_else(String::new, |path| path.0),
+        vars: entries(keys.vars).into_iter().map(|(name, data)| (name.text, data.0)).collect(),
+        env: entries(keys.env).into_iter().map(variable).collect::<Result<_>>()?,
+        limits: keys.limits.map_or_else(Limits::default, limits),
+        setup: items(keys.setup),
+        caches: items(keys.caches),
+        files,
+        inputs: PathFilter::new(items(keys.inputs).iter().map(|pattern| pattern.0.text.as_str()))?,
+        prefers_bash: keys.shell == Some(Shell::Bash),
+        toolchain: toolchain(keys.toolchain, &steps)?,
+        steps,
+        runners: items(keys.runners),
+        test_report: items(keys.test_report),
+        timeout: keys.timeout.map_or(DEFAULT_TIMEOUT, |timeout| timeout.0),
+        fixes: items(keys.fixes).into_iter().map(|keys| fix(keys, reads)).collect::<Result<_>>()?,
+        submodules: keys.submodules.unwrap_or(true),
+        git: keys.git,
+        regression: regression(job)?,
+    })
+}
+
+fn no_job(root: &Node) -> Error {
+    root.error("this recipe has no job").with_help("add one, such as `regression: {bad: HEAD}`")
+}
+
+fn variable((name, value): (Located, EnvValue)) -> Result<(String, Template)> {
+    if !is_variable_name(&name.text) {
+        let error = name.error(format!("`{}` cannot name an environment variable", name.text));
+        return Err(error.with_help("use letters, digits and `_`, and do not start with a digit"));
+    }
+    Ok((name.text, value.0))
+}
+
+fn limits(keys: LimitKeys) -> Limits {
+    Limits {
+        memory: keys.memory.map(|memory| memory.0),
+        cpus: keys.cpus.map(|cpus| cpus.0),
+        network: keys.network.and_then(|network| network.0),
+    }
+}
+
+fn toolchain(keys: Option<At<List<Located>>>, steps: &Steps) -> Result<Toolchain> {
+    let Some(At { value: List(scripts), written }) = keys else {
+        return Ok(if steps.test.is_some() { Toolchain::None } else { Toolchain::Detect });
+    };
+    match (scripts.iter().find(|script| script.text == DETECT), scripts.len()) {
+        (Some(_), 1) => Ok(Toolchain::Detect),
+        (Some(auto), _) => Err(auto
+            .error(format!("`{DETECT}` cannot be one of several toolchains"))
+            .with_help("name the built-in toolchains that you want")),
+        (None, 0) if steps.test.is_some() => Ok(Toolchain::None),
+        (None, 0) => Err(written
+            .error("nothing says how to run the test")
+            .with_help("name a toolchain, or give `steps.test`")),
+        (None, _) => Ok(Toolchain::Among(scripts)),
+    }
+}
+
+fn fix(keys: At<Form<Template, FixKeys>>, reads: &Reads) -> Result<Fix> {
+    let FixKeys { run, script, rhai, copy, when, may_fail } = match keys.value {
+        Form::Short(command) => {
+            return Ok(Fix { action: FixAction::Run(command), when: None, may_fail: false });
+        }
+        Form::Long(keys) => keys,
+    };
+    let action = match (run, script, rhai, copy) {
+        (Some(command), None, None, None) => FixAction::Run(command),
+        (None, Some(script), None, None) => FixAction::Script(script),
+        (None, None, Some(statements), None) => FixAction::Inline(statements),
+        (None, None, None, Some(copy)) => copy_action(copy, reads)?,
+        _ => {
+            let error = keys.written.error("a fix takes exactly one of `run`, `script`, `rhai` and `copy`");
+            return Err(error.with_help("start each fix with a `- ` of its own"));
+        }
+    };
+    Ok(Fix { action, when, may_fail: may_fail.unwrap_or(false) })
+}
+
+fn copy_action(keys: At<CopyKeys>, reads: &Reads) -> Result<FixAction> {
+    let CopyKeys { from: Some(mut from), to: Some(to) } = keys.value else {
+        return Err(keys.written.error("`copy` needs both `from` and `to`"));
+    };
+    let path = places::dependency(&from, Expected::Either, reads)?;
+    // `Located::as_path` knows nothing of the home folder.
+    if from.text.starts_with("~/") {
+        from.text = path.to_string_lossy().into_owned();
+    }
+    Ok(FixAction::Copy { from, to: to.0 })
+}
+
+fn regression(At { value: keys, written }: At<RegressionKeys>) -> Result<Regression> {
+    let help = "`fix` is the commit that fixed the bug; `bad` is one that still has it, such as HEAD";
+    let known = match (keys.fix, keys.bad) {
+        (Some(fix), None) => Known::Fix(fix),
+        (None, Some(bad)) => Known::Bad(bad),
+        (Some(_), Some(bad)) => {
+            return Err(bad.error("`regression` takes `fix` or `bad`, not both").with_help(help));
+        }
+        (None, None) => return Err(written.error("`regression` needs `fix` or `bad`").with_help(help)),
+    };
+    Ok(Regression {
+        known,
+        good: keys.good,
+        transplant: keys
+            .transplant
+            .map(|List(patterns)| patterns.into_iter().map(|Pattern(path)| path).collect()),
+        test: keys.test.map(|test| test.text),
+        strategy: keys
+            .strategy
+            .unwrap_or_else(|| Located::argument("the default strategy", DEFAULT_STRATEGY)),
+        options: entries(keys.options).into_iter().map(|(name, data)| (name, data.0)).collect(),
+        repeats: keys.repeats.map_or(DEFAULT_REPEATS, |repeats| repeats.0),
+    })
+}

@@ -1,0 +1,147 @@
+//! The keys of a recipe as it is written. Their comments are what editors show.
+
+use super::read::{At, Form, List, Named, section};
+use super::values::{Cpus, Data, EnvValue, Memory, Network, Pattern, Repeats, Shell, Timeout, TreePath};
+use super::{Cache, Template};
+use crate::base::Located;
+
+section! {
+    /// What hunt runs on each variant of a repository, and the job that chooses the variants.
+    #[schemars(title = "hunt recipe")]
+    struct RecipeKeys {
+        /// Names the results. Default: the file's name without its extension.
+        name: Located,
+        /// Recipes to start from. Maps merge, anything else replaces, and null removes.
+        extends: List<Located>,
+        /// A folder, a git URL, a bundle, or a map for other sources. Default: the recipe's folder.
+        repo: At<Form<Located, RepoKeys>>,
+        /// The container image that steps run in. Without it they run on the host, in a private copy.
+        image: At<Form<Located, ImageKeys>>,
+        /// The folder of the tree in which steps start. Default: the root.
+        workdir: TreePath,
+        /// Values that templates and scripts read as `vars.name`.
+        vars: Named<Data>,
+        /// Environment variables for every step. Values are templates.
+        env: Named<EnvValue>,
+        /// What a trial may use.
+        limits: LimitKeys,
+        /// Commands that run once in each sandbox, before its first trial.
+        setup: List<Template>,
+        /// What outlasts the run: a variable to point at a lasting folder (`GOMODCACHE`), or a folder in the sandbox (`~/.m2/repository`).
+        caches: List<Cache>,
+        /// Files and folders of yours that steps find in `$HUNT_FILES`, each under its base name.
+        files: List<Located>,
+        /// The paths and globs that verdicts depend on; `!` excludes. Commits that agree in them are tried once. Default: the whole tree.
+        inputs: List<Pattern>,
+        /// The commands of a trial. `${{ rhai }}` puts in a value as one shell word; exit code 125 means "cannot be judged here".
+        steps: StepKeys,
+        /// `bash` runs commands with bash where there is one. Default: `sh`.
+        shell: Shell,
+        /// Scripts that supply the steps that are left out: `auto`, or names and paths, of which the first to recognise a commit is used. Default: `auto`, unless `steps.test` is given.
+        toolchain: At<List<Located>>,
+        /// Scripts that read a test runner's output, asked before the built-in ones.
+        runners: List<Located>,
+        /// Paths or globs of the JUnit XML files that the test step writes. They are templates.
+        test_report: List<Template>,
+        /// How long each step may take: a time with units, or seconds. Default: `20m`.
+        timeout: Timeout,
+        /// Changes to make at each commit before the build. Text alone is a command to run.
+        fixes: List<At<Form<Template, FixKeys>>>,
+        /// Check out submodules with each commit. Default: true.
+        submodules: bool,
+        /// Whether trees have a `.git`. Default: only if a step runs git.
+        git: bool,
+        /// The job that finds the commit that introduced a bug.
+        regression: At<RegressionKeys>,
+    }
+}
+
+section! {
+    /// Give one of the keys.
+    struct RepoKeys {
+        /// A Defects4J bug, such as `Closure-1`, which is checked out inside the image.
+        defects4j: Located,
+        /// A file that holds a history as a `git fast-import` stream.
+        fast_import: Located,
+    }
+}
+
+section! {
+    /// An image to build.
+    struct ImageKeys {
+        /// The path of the Dockerfile.
+        dockerfile: Located,
+        /// The folder to build from. Default: the Dockerfile's.
+        context: Located,
+    }
+}
+
+section! {
+    struct LimitKeys {
+        /// A size. `k`, `m` and `g` are binary, as in Docker.
+        memory: Memory,
+        /// How many cores; it may be a fraction.
+        cpus: Cpus,
+        /// `none`, `host`, or a network of the container engine. False is `none`; true is the usual network.
+        network: Network,
+    }
+}
+
+section! {
+    struct StepKeys {
+        /// Builds the code under test.
+        build: Template,
+        /// Builds the test.
+        build_test: Template,
+        /// Runs the test. Exit code 0 is a pass.
+        test: Template,
+    }
+}
+
+section! {
+    /// Give one of `run`, `script`, `rhai` and `copy`.
+    struct FixKeys {
+        /// A command.
+        run: Template,
+        /// The name of a built-in script, or a path.
+        script: Located,
+        /// Rhai statements.
+        rhai: Located,
+        /// Puts a file or folder of yours into the tree.
+        copy: At<CopyKeys>,
+        /// A rhai condition, such as `commit.date < "2016-01-01"`. Default: always.
+        when: Located,
+        /// Go on to the build even if the fix fails. Default: false.
+        may_fail: bool,
+    }
+}
+
+section! {
+    struct CopyKeys {
+        /// A path from the folder of this file.
+        from: Located,
+        /// A path from the root of the tree.
+        to: TreePath,
+    }
+}
+
+section! {
+    struct RegressionKeys {
+        /// The commit that fixed the bug: the test passes here and fails at its parent. Give this or `bad`.
+        fix: Located,
+        /// A commit at which the test fails, for a bug that is not yet fixed. Give this or `fix`.
+        bad: Located,
+        /// A commit at which the test passes. Default: hunt finds its own lower bound.
+        good: Located,
+        /// Paths or globs of the files to carry into each commit. Default: hunt picks the test files.
+        transplant: List<Pattern>,
+        /// The one test in the test report that decides: `method` or `Class#method`.
+        test: Located,
+        /// `linear`, `binary`, `skip-on-build-fail`, `guided`, or the path of a script. Default: `guided`.
+        strategy: Located,
+        /// Settings for the strategy.
+        options: Named<Data>,
+        /// How often the test must agree with itself at the culprit and at each parent. Default: 3.
+        repeats: Repeats,
+    }
+}
