@@ -6,5 +6,6 @@
 pub mod sandbox;
 
 pub mod recipe;
+pub mod repo;
 
 pub mod base;

@@ -45,3 +45,11 @@ pub const GIT_LOCATION_VARIABLES: [&str; 8] = [
     "GIT_NAMESPACE",
     "GIT_PREFIX",
 ];
+
+/// Locks `mutex`. A panic in another thread ends the run anyway, so poisoning is ignored.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Takes one line about slow work that is under way, such as a clone.
+pub type Status = std::sync::Arc<dyn Fn(&str) + Send + Sync>;
