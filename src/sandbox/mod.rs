@@ -1,6 +1,8 @@
 //! Places where steps run. Callers move files in and out and never assume a shared file system.
 
+pub mod docker;
 pub mod host;
+mod shell;
 
 use std::collections::HashMap;
 use std::io::{Read, Write};
