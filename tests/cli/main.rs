@@ -1,3 +1,4 @@
 //! Tests that drive the real `hunt` command, with real git and real toolchains.
 
+mod sandbox_contract;
 mod support;

@@ -1,3 +1,4 @@
+pub mod engine;
 mod project;
 mod run;
 
