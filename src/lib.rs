@@ -4,6 +4,7 @@
 //! A module imports only from the groups below its own.
 
 pub mod sandbox;
+pub mod script;
 
 pub mod recipe;
 pub mod repo;

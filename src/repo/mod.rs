@@ -146,7 +146,9 @@ impl Repo {
         let author = commit.author();
         let zoned = |time: git2::Time| {
             let offset = Offset::from_seconds(time.offset_minutes() * 60).unwrap_or(Offset::UTC);
-            Timestamp::from_second(time.seconds()).unwrap_or_default().to_zoned_datetime(TimeZone::fixed(offset))
+            Timestamp::from_second(time.seconds())
+                .unwrap_or_default()
+                .to_zoned_datetime(TimeZone::fixed(offset))
         };
         Ok(Commit {
             id,

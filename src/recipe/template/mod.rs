@@ -77,7 +77,7 @@ impl Template {
             text += &hole.lead;
             text += &hole.words(eval)?.join(" ");
         }
-        Ok(text + &self.tail)
+        Ok(text + self.tail.as_str())
     }
 
     /// Fills the holes of a shell command, so that each value stays one word and is never run.
