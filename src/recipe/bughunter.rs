@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::node::{Entry, Node, Value};
 use super::read::any_text;
+use super::template::replace_path_prefix;
 use super::{Attachment, FixAction, Recipe, places};
 use crate::base::{Reads, Result};
 
@@ -18,13 +19,14 @@ const STEPS: [(&str, &str); 3] = [("build", "build"), ("build_test", "build_test
 #[rustfmt::skip]
 const KEYS: [&str; 16] = [
     "id", "project", "git_url", "docker_image", "bug_report", "fix_commit", "build", "build_test",
-    "test_command", "folder", "file", "test_report", "fixes", "issue_created_at", "issue_closed_at", "fix_date",
+    "test_command", "folder", "file", "test_report", "fixes",
+    "issue_created_at", "issue_closed_at", "fix_date",
 ];
 
 /// A path into the config folder, where BugHunter's container has it.
 static SCRIPT_PATH: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
-        r#"(?<folder>(?:[\w.~${}/-]*/)?\bworkdir/configFiles)\b(?<script>[\w./+@%-]*)(?<open>[$*?\[{\\])?"#;
+        r#"(?<folder>[\w.~${}/-]*\bworkdir/configFiles)\b(?<script>[\w./+@%-]*)(?<open>[$*?\[{\\])?"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -145,14 +147,15 @@ pub struct FixScripts {
 
 impl FixScripts {
     fn relocated_command(&self) -> String {
-        self.command.text.replace(&self.expected_at, &format!("\"$HUNT_FILES\"/{CONFIG_FOLDER}"))
+        replace_path_prefix(&self.command.text, &self.expected_at, "$HUNT_FILES", CONFIG_FOLDER)
     }
 
     /// Does nothing if a later layer has replaced the fix, so that its scripts need not exist then.
     pub fn attach_to(&self, recipe: &mut Recipe, reads: &Reads) -> Result<()> {
         let written = self.command.located();
-        let is_kept = recipe.fixes.iter().any(|fix| {
-            matches!(&fix.action, FixAction::Run(command) if std::ptr::eq(command.written().source(), written.source()))
+        let is_kept = recipe.fixes.iter().any(|fix| match &fix.action {
+            FixAction::Run(command) => std::ptr::eq(command.written().source(), written.source()),
+            _ => false,
         });
         if !is_kept {
             return Ok(());

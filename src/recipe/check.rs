@@ -18,7 +18,7 @@ const DETECT: &str = "auto";
 /// Checks the merged layers at `root`, whose own place is the file that the user named.
 pub fn recipe(root: &Node, default_name: &str, reads: &Reads) -> Result<Recipe> {
     let keys = RecipeKeys::read(root, "recipe")?;
-    // Only a file's layers use it, and they have been merged.
+    // The files that it names are already merged in.
     drop(keys.extends);
     let Some(job) = keys.regression else { return Err(no_job(root)) };
     let beside_the_recipe = || Read::read(&root.derived("."), "repo");
@@ -42,7 +42,7 @@ pub fn recipe(root: &Node, default_name: &str, reads: &Reads) -> Result<Recipe> 
         setup: items(keys.setup),
         caches: items(keys.caches),
         files,
-        inputs: PathFilter::new(items(keys.inputs).iter().map(|pattern| pattern.0.text.as_str()))?,
+        inputs: keys.inputs.map(inputs).transpose()?.unwrap_or_default(),
         prefers_bash: keys.shell == Some(Shell::Bash),
         toolchain: toolchain(keys.toolchain, &steps)?,
         steps,
@@ -74,6 +74,11 @@ fn limits(keys: LimitKeys) -> Limits {
         cpus: keys.cpus.map(|cpus| cpus.0),
         network: keys.network.and_then(|network| network.0),
     }
+}
+
+fn inputs(At { value: List(patterns), written }: At<List<Pattern>>) -> Result<PathFilter> {
+    PathFilter::new(patterns.iter().map(|pattern| pattern.0.text.as_str()))
+        .map_err(|error| written.point(error))
 }
 
 fn toolchain(keys: Option<At<List<Located>>>, steps: &Steps) -> Result<Toolchain> {

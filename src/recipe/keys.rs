@@ -27,17 +27,21 @@ section! {
         limits: LimitKeys,
         /// Commands that run once in each sandbox, before its first trial.
         setup: List<Template>,
-        /// What outlasts the run: a variable to point at a lasting folder (`GOMODCACHE`), or a folder in the sandbox (`~/.m2/repository`).
+        /// What outlasts the run: a variable to point at a lasting folder (`GOMODCACHE`), or a folder in
+        /// the sandbox (`~/.m2/repository`).
         caches: List<Cache>,
         /// Files and folders of yours that steps find in `$HUNT_FILES`, each under its base name.
         files: List<Located>,
-        /// The paths and globs that verdicts depend on; `!` excludes. Commits that agree in them are tried once. Default: the whole tree.
-        inputs: List<Pattern>,
-        /// The commands of a trial. `${{ rhai }}` puts in a value as one shell word; exit code 125 means "cannot be judged here".
+        /// The paths and globs that verdicts depend on; `!` excludes. Commits that agree in them are tried
+        /// once. Default: the whole tree.
+        inputs: At<List<Pattern>>,
+        /// The commands of a trial. `${{ rhai }}` puts in a value as one shell word; exit code 125 means
+        /// "cannot be judged here".
         steps: StepKeys,
         /// `bash` runs commands with bash where there is one. Default: `sh`.
         shell: Shell,
-        /// Scripts that supply the steps that are left out: `auto`, or names and paths, of which the first to recognise a commit is used. Default: `auto`, unless `steps.test` is given.
+        /// Scripts that supply the steps that are left out: `auto`, or names and paths, of which the first
+        /// to recognise a commit is used. Default: `auto`, unless `steps.test` is given.
         toolchain: At<List<Located>>,
         /// Scripts that read a test runner's output, asked before the built-in ones.
         runners: List<Located>,

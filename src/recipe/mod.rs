@@ -11,6 +11,8 @@ mod read;
 mod schema;
 mod setting;
 mod template;
+#[cfg(test)]
+mod tests;
 mod values;
 mod yaml;
 

@@ -48,8 +48,10 @@ pub fn dependency(written: &Located, expected: Expected, reads: &Reads) -> Resul
 }
 
 /// As for git, a colon before any slash makes a URL: `https://host/path` or `user@host:path`.
+/// Text that git would take for an option is none.
 pub fn is_url(text: &str) -> bool {
-    text.split_once(':').is_some_and(|(start, _)| !start.is_empty() && !start.contains('/'))
+    text.split_once(':')
+        .is_some_and(|(start, _)| !start.is_empty() && !start.starts_with('-') && !start.contains('/'))
 }
 
 pub fn repo(keys: At<Form<Located, RepoKeys>>, reads: &Reads) -> Result<RepoSource> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::merge::{drop_rivals, merge, slot};
-use super::node::{Node, Value};
+use super::node::{Entry, Node, Value};
 use super::schema::Shape;
 use super::yaml;
 use crate::base::{Result, Source};
@@ -44,9 +44,12 @@ impl Setting {
 
     /// Sets `key` to exactly `value`, which was given with `flag`.
     pub fn text(flag: &str, key: &str, value: &str) -> Self {
-        let node = argument_node(flag, value);
-        let shape = Shape::at(&key.split('.').collect::<Vec<_>>());
-        Self::from_flag(key, if shape.is_data() { node } else { typed(node) })
+        let node = if Shape::at(&key.split('.').collect::<Vec<_>>()).is_data() {
+            argument_node(flag, value)
+        } else {
+            scalar(&argument_source(flag, value), 0)
+        };
+        Self::from_flag(key, node)
     }
 
     /// Sets `key` to a list of exactly `values`, which were given with `flag`.
@@ -79,8 +82,12 @@ impl Setting {
         };
         let (above, is_removal) = (&path[..depth], self.value.is_null());
         let index = part.text.parse::<usize>().ok();
+        // A short form is written out before the key goes into it.
         if index.is_some() && Shape::at(above).takes_list() && !matches!(node.value, Value::List(_)) {
             *node = node.with(Value::List(if node.is_null() { Vec::new() } else { vec![node.clone()] }));
+        }
+        if matches!(above, ["fixes", _]) && node.is_scalar() {
+            *node = node.with(Value::Map(vec![Entry { key: node.derived("run"), node: node.clone() }]));
         }
         match &mut node.value {
             Value::List(items) => {
@@ -140,15 +147,15 @@ fn parse_value(source: &Arc<Source>, start: usize, shape: &Shape) -> Result<Node
             let parsed = yaml::parse(source, start)?;
             Ok(if parsed.is_scalar() { parsed } else { node.with(parsed.value) })
         }
-        _ => Ok(typed(node)),
+        _ => Ok(scalar(source, start)),
     }
 }
 
-/// `node` as a boolean or a number, if all of its text is one.
-fn typed(node: Node) -> Node {
-    match serde_json::from_str(&node.text) {
-        Ok(serde_json::Value::Bool(value)) => node.with(Value::Bool(value)),
-        Ok(serde_json::Value::Number(number)) => node.with(Value::Number(number)),
+/// The text from the byte `start` on, as a boolean or a number if all of it spells one in YAML.
+fn scalar(source: &Arc<Source>, start: usize) -> Node {
+    let node = Node::excerpt(source, start..source.text.len());
+    match yaml::parse(source, start) {
+        Ok(parsed) if parsed.is_scalar() && parsed.text == node.text => node.with(parsed.value),
         _ => node,
     }
 }

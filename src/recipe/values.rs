@@ -53,7 +53,7 @@ pub fn is_variable_name(name: &str) -> bool {
 
 pub struct Timeout(pub Duration);
 
-described_by!(Timeout, { "type": ["string", "number"], "exclusiveMinimum": 0, "examples": ["20m", "1h 30m", 90] });
+described_by!(Timeout, { "type": ["string", "number"], "exclusiveMinimum": 0, "examples": ["20m", 90] });
 
 impl Read for Timeout {
     fn read(node: &Node, key: &str) -> Result<Self> {
@@ -164,7 +164,7 @@ impl Read for Cache {
         match folder.map(|(root, path)| (root, tree_path(path))) {
             Some((root, Ok(path))) if !path.is_empty() => Ok(Self::Folder(format!("{root}/{path}"))),
             _ => Err(node.error(format!("`{text}` cannot be a cache")).with_help(
-                "name a variable in capitals, such as `GOMODCACHE`, or a folder below `/` or `~/`, without `..`",
+                "name a variable in capitals, like `GOMODCACHE`, or a folder below `/` or `~/`, without `..`",
             )),
         }
     }

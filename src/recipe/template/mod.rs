@@ -2,6 +2,8 @@
 
 mod render;
 mod shell;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use serde_json::Value;
@@ -10,6 +12,7 @@ use crate::base::{Error, Located, Result};
 use token::Rule;
 
 pub use render::Rendered;
+pub use shell::replace_path_prefix;
 
 /// Gives the value of a hole's rhai.
 type Eval<'a> = dyn FnMut(&Located) -> Result<Value> + 'a;

@@ -1,7 +1,8 @@
 //! Puts values into a shell command.
 //!
 //! A value that needs quoting travels in an environment variable. The shell never reads what a variable
-//! expands to as syntax, so a misjudged context may garble a value but cannot run it.
+//! expands to as syntax, so a misjudged context may garble a value but cannot run it. The exception
+//! is a quoted here-document, which expands nothing: it takes a value only where its extent is certain.
 
 use super::shell::{Document, Frame, Shell};
 use super::token::Rule;
@@ -109,22 +110,20 @@ impl Site<'_> {
 
     /// What expands to the variable `name` here, as one word.
     fn reference(&self, name: &str) -> Result<String> {
-        Ok(match self.shell.innermost() {
-            Some(Frame::DoubleQuotes | Frame::Document(_)) => format!("${{{name}}}"),
-            Some(Frame::SingleQuotes) => format!("'\"${{{name}}}\"'"),
-            Some(Frame::AnsiQuotes) => format!("'\"${{{name}}}\"$'"),
-            // Bash runs the commands in `a[$(...)]` even when that comes from a variable.
-            Some(Frame::Arithmetic) => {
-                let error = self.hole.expression.error("only a number can go into shell arithmetic");
-                return Err(error.with_help("if `((` opens two subshells, write it as `( (`"));
-            }
-            _ => format!("\"${{{name}}}\""),
-        })
+        // Bash runs the commands in `a[$(...)]` even when that comes from a variable.
+        if self.shell.innermost() == Some(&Frame::Arithmetic) {
+            let error = self.hole.expression.error("only a number can go into shell arithmetic");
+            return Err(error.with_help("if `((` opens two subshells, write it as `( (`"));
+        }
+        Ok(self.shell.as_one_word(&format!("${{{name}}}")))
     }
 
     /// `value` as a person would have quoted it here.
     fn quoted(&self, value: &str) -> String {
         let quoted = match self.shell.innermost() {
+            Some(Frame::DoubleQuotes) if self.preceding == Some(Rule::variable) => {
+                format!("\"{}\"", shell_word(value))
+            }
             Some(Frame::DoubleQuotes) => backslashed(value, "\\$`\""),
             Some(Frame::Document(_)) => backslashed(value, "\\$`"),
             Some(Frame::SingleQuotes) => value.replace('\'', r"'\''"),
@@ -141,8 +140,8 @@ impl Site<'_> {
     fn verbatim(&self, value: String) -> Result<String> {
         let problem = if value.contains('\n') {
             "a value with a line break cannot go into a quoted here-document"
-        } else if self.shell.is_enclosed_twice() && !is_plain_word(&value) {
-            "this value cannot go into a quoted here-document inside backticks or another here-document"
+        } else if self.shell.is_document_in_doubt() && !is_plain_word(&value) {
+            "this value cannot go into a quoted here-document that is nested in this way"
         } else {
             return Ok(value);
         };

@@ -66,13 +66,27 @@ enum Position {
 #[derive(Default)]
 pub struct Shell {
     frames: Vec<Frame>,
-    /// Here-documents that begin on the next line.
-    announced: VecDeque<Document>,
+    /// Here-documents that begin on the next line, each with the number of frames that were open at its `<<`.
+    announced: VecDeque<(Document, usize)>,
+    /// Shells disagree on where some here-document so far begins or ends.
+    has_ambiguous_document: bool,
     position: Position,
     /// How many frames are backticks or here-documents. The shell finds their ends before it reads
     /// what is in them.
     enclosures: usize,
+    /// Which frame is the open backticks.
     backticks: Option<usize>,
+}
+
+/// `command` with each `prefix` of a path replaced by the folder `below` the one that `variable` holds.
+pub fn replace_path_prefix(command: &str, prefix: &str, variable: &str, below: &str) -> String {
+    let (mut shell, mut replaced, mut rest) = (Shell::default(), String::new(), command);
+    while let Some((before, after)) = rest.split_once(prefix) {
+        shell.read_to_hole(before);
+        replaced += &format!("{before}{}/{below}", shell.as_one_word(variable));
+        rest = after;
+    }
+    replaced + rest
 }
 
 impl Shell {
@@ -96,13 +110,23 @@ impl Shell {
         self.frames.last()
     }
 
+    /// `expansion`, such as `$HOME`, with the quotes that it needs here to expand to one word.
+    pub fn as_one_word(&self, expansion: &str) -> String {
+        match self.innermost() {
+            Some(Frame::DoubleQuotes | Frame::Document(_)) => expansion.to_owned(),
+            Some(Frame::SingleQuotes) => format!("'\"{expansion}\"'"),
+            Some(Frame::AnsiQuotes) => format!("'\"{expansion}\"$'"),
+            _ => format!("\"{expansion}\""),
+        }
+    }
+
     pub fn is_in_backticks(&self) -> bool {
         self.backticks.is_some()
     }
 
-    /// Whether text here could end something other than the innermost frame.
-    pub fn is_enclosed_twice(&self) -> bool {
-        self.enclosures > 1
+    /// Whether text in the innermost here-document might be read as more than its content.
+    pub fn is_document_in_doubt(&self) -> bool {
+        self.enclosures > 1 || self.has_ambiguous_document
     }
 
     fn entry_rule(&self) -> Rule {
@@ -146,7 +170,9 @@ impl Shell {
             }
             (Rule::close_brace, _) => self.close(),
             (Rule::hash, _) if position != Position::InsideWord => self.open(Frame::Comment),
-            (Rule::here_document, _) => self.announced.push_back(Document::announced_by(token)),
+            (Rule::here_document, _) => {
+                self.announced.push_back((Document::announced_by(token), self.frames.len()))
+            }
             (Rule::newline, Some(Frame::Comment)) => {
                 self.close();
                 self.start_line();
@@ -186,7 +212,9 @@ impl Shell {
 
     fn start_line(&mut self) {
         self.position = Position::CommandStart;
-        if let Some(document) = self.announced.pop_front() {
+        if let Some((document, depth)) = self.announced.pop_front() {
+            self.has_ambiguous_document |=
+                depth != self.frames.len() || document.terminator.contains(['$', '\\', '\'', '"', '\n']);
             self.open(Frame::Document(document));
         }
     }
@@ -221,6 +249,8 @@ impl Shell {
 
     fn close(&mut self) {
         let frame = self.frames.pop();
+        self.has_ambiguous_document |=
+            self.announced.back().is_some_and(|(_, depth)| *depth > self.frames.len());
         self.enclosures -= usize::from(matches!(frame, Some(Frame::Backticks | Frame::Document(_))));
         match frame {
             Some(Frame::Backticks) => self.backticks = None,

@@ -1,10 +1,13 @@
 //! YAML, and so JSON, to nodes.
 
+mod explain;
 mod nesting;
 mod place;
+#[cfg(test)]
+mod tests;
 mod walk;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
@@ -24,7 +27,8 @@ struct Document {
 pub fn parse(source: &Arc<Source>, start: usize) -> Result<Node> {
     let document = Arc::new(Document { source: Arc::clone(source), start });
     nesting::check(&document)?;
-    let mut root = walk::read(&document).map_err(|cause| document.explain(&cause))?;
+    let mut root = walk::read(&document).map_err(|cause| explain::explain(&document, cause))?;
+    refuse_reused_anchors(&document)?;
     settle_keys(&mut root)?;
     Ok(root)
 }
@@ -39,40 +43,26 @@ impl Document {
         let at = (self.start + at).min(self.source.text.trim_end().len().saturating_sub(1));
         error.at(&self.source, at..at + 1)
     }
+}
 
-    fn explain(&self, cause: &walk::Failure) -> Error {
-        static POSITION: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r" at (line \d+ column \d+|position (?<byte>\d+))").expect("the pattern is valid")
-        });
-        let said = cause.error.to_string();
-        let byte = POSITION.captures(&said).and_then(|found| found.name("byte")?.as_str().parse().ok());
-        let mut at = byte.or(cause.error.location().map(|location| location.index())).unwrap_or(0);
-        let error = if let Some(refusal) = &cause.refusal {
-            refusal.clone()
-        } else if said.contains("more than one document") {
-            at = self.second_document();
-            Error::input("a recipe is one YAML document, and a second starts here")
-                .with_help("give each recipe a file of its own; `extends` shares what they have in common")
-        } else if said.contains("recursion limit") {
-            nesting::too_deep()
-        } else if said.contains("repetition limit") {
-            walk::too_large()
-        } else {
-            let help = if self.text().get(at..).is_some_and(|rest| rest.starts_with('\t')) {
-                "indent with spaces, not tabs"
-            } else {
-                "check the indentation, and put quotes around text that holds `: ` or starts with punctuation"
-            };
-            Error::input(format!("this is not valid YAML: {}", POSITION.replace_all(&said, "")))
-                .with_help(help)
-        };
-        self.error_at(at, error)
+/// The YAML library confuses an anchor that is defined twice with the next new one, and says nothing.
+fn refuse_reused_anchors(document: &Document) -> Result<()> {
+    static MENTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)(?:^|[:,\[{-])[ \t]*(?<sign>[&*])(?<name>[\w-]+)").expect("the pattern is valid")
+    });
+    let (mut defined, mut redefined) = (HashSet::new(), HashMap::new());
+    for mention in MENTION.captures_iter(document.text()) {
+        let (at, (_, [sign, name])) = (mention.get_match().end() - 1, mention.extract());
+        if sign == "&" && !defined.insert(name) {
+            redefined.insert(name, at - name.len());
+        } else if sign == "*"
+            && let Some(&at) = redefined.get(name)
+        {
+            let error = Error::input(format!("the anchor `&{name}` is defined twice"));
+            return Err(document.error_at(at, error.with_help("give each anchor a name of its own")));
+        }
     }
-
-    fn second_document(&self) -> usize {
-        let second = serde_yaml::Deserializer::from_str(self.text()).nth(1);
-        second.and_then(walk::position).unwrap_or(0)
-    }
+    Ok(())
 }
 
 /// Refuses keys that are repeated or are not text, and replaces each `<<` by the entries that it names.

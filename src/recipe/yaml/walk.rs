@@ -26,8 +26,10 @@ pub struct Failure {
 }
 
 pub fn too_large() -> Error {
-    Error::input("this YAML is too large once its aliases are expanded")
-        .with_help(format!("the limits are {MAX_NODES} values and {} MiB of text", MAX_TEXT_BYTES >> 20))
+    Error::input("this YAML is too large").with_help(format!(
+        "the limits are {MAX_NODES} values and {} MiB of text, with aliases expanded",
+        MAX_TEXT_BYTES >> 20
+    ))
 }
 
 pub fn read(document: &Arc<Document>) -> Result<Node, Failure> {
