@@ -2,10 +2,12 @@
 //! longer than a whole trial should, so the shell does everything; `prelude.sh` is its half of the
 //! protocol. What differs between engines is behind [`Container`] and [`Link`].
 
+mod archive;
 mod conversation;
 mod paths;
 mod read;
 mod session;
+mod stamp;
 mod step;
 mod survey;
 mod write;
@@ -67,6 +69,7 @@ pub struct ShellSandbox {
     /// The image's user and group.
     owner: (u64, u64),
     has_file_tools: bool,
+    has_touch: bool,
     /// One for each conversation so far; dead once that is dropped.
     conversations: Vec<Weak<ProcessSession>>,
     /// How many processes the kernel had killed for memory when the last step ended.
@@ -78,7 +81,7 @@ impl ShellSandbox {
     pub fn open(container: Arc<dyn Container>, link: Box<dyn Link>) -> Result<Self> {
         let mut session = Session::start(link)?;
         let request = Request::new("hunt_describe").arg("rm").args(FILE_TOOLS);
-        let description = session.call(&request)?.or_cannot("use the image's shell")?;
+        let description = session.demand(&request, "use the image's shell")?;
         let description = description.to_str_lossy();
         let mut lines = description.lines();
         let mut id = || lines.next().unwrap_or_default().parse().or_cannot("tell the image's user");
@@ -92,13 +95,13 @@ impl ShellSandbox {
             tools: format!("{ROOT}/tools"),
             cache: CACHE.to_owned(),
         };
-        let has_file_tools = missing.is_empty();
         let mut sandbox = Self {
             container,
             session,
             folders,
             owner,
-            has_file_tools,
+            has_file_tools: missing.is_empty(),
+            has_touch: !missing.contains(&"touch"),
             conversations: Vec::new(),
             memory_kills: 0,
         };
@@ -126,7 +129,7 @@ impl Sandbox for ShellSandbox {
     fn persist(&mut self, path: &str) -> Result<()> {
         let name = blake3::hash(path.trim_end_matches('/').as_bytes()).to_hex();
         let request = Request::new("hunt_persist").arg(path).arg(&name[..16]);
-        self.session.call(&request)?.map(drop).or_cannot(format_args!("keep {path} in the cache"))
+        self.session.demand(&request, format_args!("keep {path} in the cache")).map(drop)
     }
 
     fn survey(&mut self) -> Result<Survey> {
@@ -134,19 +137,13 @@ impl Sandbox for ShellSandbox {
     }
 
     fn stamp(&mut self) -> Result<()> {
-        if !self.has_file_tools {
-            return self.stamp_through_engine();
-        }
-        self.session
-            .call(&Request::new("hunt_stamp"))?
-            .map(drop)
-            .or_cannot("set the times of the trial's files")
+        self.stamp_workspace()
     }
 
     fn remove(&mut self, paths: &[&BStr]) -> Result<()> {
-        for request in paths::requests_on_present("hunt_delete", &paths::from_root(paths)?) {
+        for request in paths::requests("hunt_if_present hunt_delete", &paths::from_root(paths)?) {
             if self.session.call(&request)?.is_err() {
-                self.as_root()?.call(&request)?.or_cannot("delete files in the container")?;
+                self.as_root()?.demand(&request, "delete files in the container")?;
             }
         }
         Ok(())

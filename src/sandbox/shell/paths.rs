@@ -8,7 +8,7 @@ use crate::base::{Error, Result};
 pub const WORKSPACE: &str = "work";
 
 /// Few enough that the longest paths fit in one command's arguments.
-pub const PATHS_IN_A_REQUEST: usize = 200;
+const PATHS_IN_A_REQUEST: usize = 200;
 
 pub fn one_from_root(path: &BStr) -> Result<BString> {
     let parts = path.split_str("/").filter(|part| !matches!(*part, b"" | b"."));
@@ -32,11 +32,9 @@ pub fn parents(path: &[u8]) -> impl DoubleEndedIterator<Item = &BStr> {
     (0..path.len()).filter(|&at| path[at] == b'/').map(|at| path[..at].as_bstr())
 }
 
-/// Requests that run `function` on those of `paths` that are there.
-pub fn requests_on_present(function: &str, paths: &[BString]) -> impl Iterator<Item = Request> {
-    paths
-        .chunks(PATHS_IN_A_REQUEST)
-        .map(move |paths| Request::new("hunt_with_present").arg(function).args(paths))
+/// Requests that between them run `command` on all of `paths`.
+pub fn requests(command: &str, paths: &[impl AsRef<[u8]>]) -> impl Iterator<Item = Request> {
+    paths.chunks(PATHS_IN_A_REQUEST).map(move |paths| Request::new(command).args(paths))
 }
 
 /// The records of `output`, each of which ends with a zero byte.

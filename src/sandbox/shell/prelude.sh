@@ -50,7 +50,7 @@ hunt_is_inside() {
 }
 
 # Runs the command $1 on those of the other arguments that are in the workspace, if there are any.
-hunt_with_present() {
+hunt_if_present() {
   action=$1
   shift
   for path; do
@@ -124,7 +124,9 @@ hunt_list() {
   done
 }
 
-hunt_stamp() { hunt_restore && : >.clock && find work -exec touch -c -h -r .clock {} +; }
+hunt_set_clock() { hunt_restore && : >.clock; }
+hunt_stamp() { hunt_set_clock && find work -exec touch -c -h -r .clock {} +; }
+hunt_stamp_these() { touch -c -h -r .clock "$@"; }
 
 # Makes the folder $1 a link to a folder named $2 in the cache, or else leaves it as it is.
 hunt_persist() {
@@ -238,17 +240,28 @@ hunt_kill_all() {
   done
 }
 
-# Ends all but the sessions $1, then tells how many processes the kernel has killed for memory so far.
-hunt_finish() {
-  hunt_kill_all outside "$1" || { hunt_note busy; return; }
-  hunt_group=
+# Finds where the kernel counts the processes that it killed for memory: under cgroup v1, under v2,
+# and under v2 without a cgroup namespace.
+hunt_find_memory_events() {
+  hunt_group='' hunt_memory_events=/dev/null
   while IFS=: read -r hunt_name _ hunt_value; do
     [ "$hunt_name" != 0 ] || hunt_group=$hunt_value
   done </proc/self/cgroup
-  for hunt_file in memory/memory.oom_control memory.events "$hunt_group/memory.events"; do
-    while read -r hunt_name hunt_value; do
-      if [ "$hunt_name" = oom_kill ]; then hunt_note "finished $hunt_value"; return; fi
-    done <"/sys/fs/cgroup/$hunt_file"
+  for hunt_name in memory/memory.oom_control memory.events "$hunt_group/memory.events"; do
+    if [ -r "/sys/fs/cgroup/$hunt_name" ]; then
+      hunt_memory_events=/sys/fs/cgroup/$hunt_name
+      return
+    fi
   done
-  hunt_note "finished 0"
+}
+hunt_find_memory_events
+
+# Ends all but the sessions $1, then tells how many processes the kernel has killed for memory so far.
+hunt_finish() {
+  hunt_kill_all outside "$1" || { hunt_note busy; return; }
+  hunt_count=0
+  while read -r hunt_name hunt_value; do
+    [ "$hunt_name" != oom_kill ] || hunt_count=$hunt_value
+  done <"$hunt_memory_events"
+  hunt_note "finished $hunt_count"
 }

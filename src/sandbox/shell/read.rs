@@ -58,7 +58,7 @@ impl ShellSandbox {
         if !self.has_file_tools {
             return self.fetch_through_engine(tops, unpacker);
         }
-        for request in paths::requests_on_present("hunt_pack", tops) {
+        for request in paths::requests("hunt_if_present hunt_pack", tops) {
             let mut reply = self.session.begin(&request)?;
             let unpacked = unpacker.unpack(&mut reply, b"");
             reply.finish()?.or_cannot(ACTION)?;
@@ -68,8 +68,8 @@ impl ShellSandbox {
     }
 
     fn fetch_through_engine(&mut self, tops: &[BString], unpacker: &mut Unpacker) -> Result<()> {
-        for request in paths::requests_on_present("hunt_print", tops) {
-            let present = self.session.call(&request)?.or_cannot(ACTION)?;
+        for request in paths::requests("hunt_if_present hunt_print", tops) {
+            let present = self.session.demand(&request, ACTION)?;
             for top in paths::records(&present).map(nearest_text) {
                 let folder = &top[..top.rfind('/').map_or(0, |slash| slash + 1)];
                 unpacker.unpack(&mut self.container.download(&format!("{ROOT}/{top}")), folder.as_bytes())?;

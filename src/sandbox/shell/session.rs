@@ -1,6 +1,7 @@
 //! Talks to one long-lived shell. Its output is a single stream, in which lines that start with an
 //! unguessable marker are notes to hunt.
 
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read};
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use bstr::{BString, ByteSlice, ByteVec};
 use bytes::{Buf, Bytes, BytesMut};
 
 use super::Link;
-use crate::base::{Error, Result};
+use crate::base::{Context, Error, Result};
 
 const PRELUDE: &str = include_str!("prelude.sh");
 
@@ -20,6 +21,8 @@ pub struct Session {
     link: Box<dyn Link>,
     marker: Vec<u8>,
     unread: BytesMut,
+    /// Whether hunt stopped waiting for an answer. One that came late would be taken for the next.
+    is_out_of_step: bool,
 }
 
 pub enum Heard {
@@ -32,8 +35,9 @@ pub enum Heard {
 pub struct Request(Vec<u8>);
 
 impl Request {
-    pub fn new(function: &str) -> Self {
-        Self(function.into())
+    /// `command` is shell code, and is not quoted.
+    pub fn new(command: &str) -> Self {
+        Self(command.into())
     }
 
     pub fn arg(mut self, word: impl AsRef<[u8]>) -> Self {
@@ -57,7 +61,7 @@ impl Session {
         let random = || RandomState::new().hash_one(());
         let key = format!("{:016x}{:016x}", random(), random());
         link.send(format!("exec 2>/dev/null; hunt_key={key}\n{PRELUDE}").as_bytes()).map_err(lost)?;
-        Ok(Self { link, marker: format!("\x1e{key}").into(), unread: BytesMut::new() })
+        Ok(Self { link, marker: format!("\x1e{key}").into(), unread: BytesMut::new(), is_out_of_step: false })
     }
 
     pub fn send(&mut self, request: &Request) -> Result<()> {
@@ -65,7 +69,15 @@ impl Session {
     }
 
     fn send_data(&mut self, bytes: &[u8]) -> Result<()> {
-        self.link.send(bytes).map_err(lost)
+        if self.is_out_of_step {
+            return Err(self.give_up());
+        }
+        self.link.send(bytes).inspect_err(|_| self.is_out_of_step = true).map_err(lost)
+    }
+
+    fn give_up(&mut self) -> Error {
+        self.is_out_of_step = true;
+        lost("it does not answer")
     }
 
     /// The link, and what has arrived over it but was not heard yet.
@@ -97,7 +109,7 @@ impl Session {
                 Heard::Nothing => {}
             }
         }
-        Err(unanswered())
+        Err(self.give_up())
     }
 
     /// Has the shell itself, and not a subshell, run `request` as its last.
@@ -118,6 +130,11 @@ impl Session {
         // `finish` tells why reading failed.
         let _ = reply.read_to_end(&mut output);
         Ok(reply.finish()?.map(|()| output))
+    }
+
+    /// Calls a function whose failure reads "cannot `action`".
+    pub fn demand(&mut self, request: &Request, action: impl Display) -> Result<Vec<u8>> {
+        self.call(request)?.or_cannot(action)
     }
 
     /// Calls a function that says `ready`, and then reads `data`.
@@ -145,7 +162,7 @@ impl Reply<'_> {
         match self.session.listen(LONGEST_SILENCE) {
             Ok(Heard::Output(bytes)) => self.chunk = bytes,
             Ok(Heard::Note(status)) => self.end = Some(Ok(status)),
-            Ok(Heard::Nothing) => self.end = Some(Err(unanswered())),
+            Ok(Heard::Nothing) => self.end = Some(Err(self.session.give_up())),
             Err(error) => self.end = Some(Err(error)),
         }
     }
@@ -194,13 +211,9 @@ fn take(unread: &mut BytesMut, marker: &[u8]) -> Option<Heard> {
     Some(Heard::Note(line[marker.len()..end].to_str_lossy().into_owned()))
 }
 
-pub fn lost(cause: impl std::fmt::Display) -> Error {
+pub fn lost(cause: impl Display) -> Error {
     Error::cannot_run(format!("lost the container: {cause}"))
         .with_help("check that the container engine is running; the same command resumes")
-}
-
-pub fn unanswered() -> Error {
-    lost("it does not answer")
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::session::{Heard, Request, lost, unanswered};
+use super::session::{Heard, Request, lost};
 use super::{ROOT, ShellSandbox, paths};
 use crate::base::{Cancel, Context, Error, Result, shell_word};
 use crate::sandbox::{Command, Exit};
@@ -58,7 +58,7 @@ impl ShellSandbox {
             return Err(Error::cannot_run("a command or its environment holds a zero byte"));
         }
         let request = Request::new("hunt_save").arg(name).arg(setting).arg(&command.script);
-        self.session.call(&request)?.map(drop).or_cannot("start a step")
+        self.session.demand(&request, "start a step").map(drop)
     }
 
     /// Passes on the step's output until it exits. It counts as timed out if hunt stops waiting,
@@ -99,7 +99,7 @@ impl ShellSandbox {
         let finish = Request::new("hunt_finish").arg(&spared);
         self.session.send(&finish)?;
         loop {
-            let left = patience.checked_sub(start.elapsed()).ok_or_else(unanswered)?;
+            let left = patience.saturating_sub(start.elapsed());
             let note = self.session.await_note(left, output)?;
             if let Some(count) = note.strip_prefix("finished ") {
                 return count.parse().map_err(lost);

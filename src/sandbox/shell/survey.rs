@@ -25,7 +25,7 @@ impl ShellSandbox {
     /// Needs no command but the shell, and gives no fingerprints.
     pub(super) fn survey_with_globs(&mut self) -> Result<Survey> {
         self.make_folders(&[WORKSPACE])?;
-        let listing = self.session.call(&Request::new("hunt_list").arg(WORKSPACE))?.or_cannot(ACTION)?;
+        let listing = self.session.demand(&Request::new("hunt_list").arg(WORKSPACE), ACTION)?;
         let found = paths::records(&listing).filter_map(|record| {
             let found = Found { is_folder: record[0] == b'd', fingerprint: None };
             Some((paths::in_workspace(&record[1..])?.to_owned(), found))

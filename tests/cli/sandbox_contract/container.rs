@@ -62,7 +62,9 @@ fn an_image_needs_only_sh_and_rm() {
         Subject::container(&Image::of_shell("dash").with_programs("rm").without_root().import(), NO_LIMITS);
     subject.sandbox.persist("~/.cache").unwrap();
     subject.write([file("a/b", "b"), file("c", "c")]);
+    subject.output("echo >>c");
     subject.sandbox.stamp().unwrap();
+    subject.output("test ! c -nt a/b && test -O c");
     subject.remove(&["c"]);
     subject.output("echo d >a/d");
     assert_eq!(subject.listing(), ["a", "a/b", "a/d"]);
