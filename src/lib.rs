@@ -3,6 +3,14 @@
 //!
 //! A module imports only from the groups below its own.
 
+pub mod cli;
+
+pub mod report;
+
+pub mod regression;
+
+pub mod trial;
+
 pub mod sandbox;
 pub mod script;
 

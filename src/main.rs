@@ -6,6 +6,6 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     match arguments.as_slice() {
         [_, first, rest @ ..] if first == supervisor::ARGUMENT => supervisor::main(rest),
-        _ => ExitCode::FAILURE,
+        _ => hunt::cli::main(),
     }
 }

@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Cancel, Context, Error, Result};
 
+const IN_USE: &str = "hunt.lock";
+
 /// hunt's own folder: the store, clones, dependency caches and scratch space.
 #[derive(Clone, Debug)]
 pub struct Home(PathBuf);
@@ -24,6 +26,18 @@ impl Home {
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// Held by every run, so that nothing is deleted from under one.
+    pub fn claim_shared(&self) -> Result<Lock> {
+        let path = self.0.join(IN_USE);
+        let claimed = File::create(&path).and_then(|file| file.lock_shared().map(|()| Lock(file)));
+        claimed.or_cannot(format_args!("lock {}", path.display()))
+    }
+
+    /// `None` while a run is under way.
+    pub fn claim_alone(&self) -> Result<Option<Lock>> {
+        Lock::try_take(&self.0.join(IN_USE))
     }
 
     /// Where a part lives. The folder that the user chose may hold other things, hence the prefix.

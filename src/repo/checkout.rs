@@ -18,8 +18,11 @@ pub struct Checkout {
     /// `None` leaves submodules as empty folders.
     clones: Option<Clones>,
     /// Remembers failures too, so that a dead server is waited for once.
-    fetched: Mutex<HashMap<(String, Oid), Result<Arc<Repo>>>>,
+    fetched: Mutex<HashMap<Pin, Result<Arc<Repo>>>>,
 }
+
+/// A submodule's URL and commit.
+type Pin = (String, Oid);
 
 impl Checkout {
     pub fn new(repo: Arc<Repo>, submodules_from: Option<Clones>) -> Self {

@@ -50,6 +50,17 @@ pub struct Commit {
     pub subject: String,
 }
 
+impl Commit {
+    /// One that does not exist, for trying out scripts.
+    pub fn example() -> Self {
+        let date = Timestamp::UNIX_EPOCH.to_zoned_datetime(TimeZone::UTC);
+        let id = "0123456789abcdef0123456789abcdef01234567".parse().expect("a valid id");
+        let (author, email, subject) =
+            ("author".to_owned(), "author@example.com".to_owned(), "subject".to_owned());
+        Self { id, parents: vec![id], author, email, authored: date.clone(), committed: date, subject }
+    }
+}
+
 impl Repo {
     /// The repository that holds `folder`.
     pub fn discover(folder: &Path) -> Result<Arc<Self>> {

@@ -23,6 +23,10 @@ impl Repo {
         self.list_working(&status, "XY ".len(), cancel)
     }
 
+    pub fn ignores(&self, path: &Path) -> bool {
+        crate::base::lock(&self.objects).is_path_ignored(path).unwrap_or(false)
+    }
+
     fn list_working(&self, arguments: &[&str], path_column: usize, cancel: &Cancel) -> Result<Vec<BString>> {
         let Some(root) = self.work_tree() else { return Ok(Vec::new()) };
         let listing =

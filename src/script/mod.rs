@@ -116,6 +116,17 @@ impl Script {
         self.unit.ast.iter_functions().any(|found| found.name == function && found.params.len() == parameters)
     }
 
+    /// Whether `function` may read its parameter at `index`: the name stands more than once outside
+    /// the lines that are comments.
+    pub fn uses_parameter(&self, function: &str, index: usize) -> bool {
+        let code = self.source().text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let words: Vec<_> =
+            code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        let definitions = self.unit.ast.iter_functions().filter(|found| found.name == function);
+        let mut names = definitions.filter_map(|found| found.params.get(index).copied());
+        names.any(|name| words.iter().filter(|word| **word == name).count() > 1)
+    }
+
     /// A top-level constant, or the default if the script has none of that name.
     pub fn constant<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
         match self.unit.constants.get(name) {

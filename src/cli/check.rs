@@ -1,0 +1,40 @@
+//! `hunt check`
+
+use std::path::PathBuf;
+
+use super::{Exit, parse_settings};
+use crate::base::{Cancel, Reads, Result, printable};
+use crate::regression::Job;
+use crate::report::{self, json};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Change a key of the recipe before checking it
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Print a line of JSON for each file
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
+    let (settings, reads) = (parse_settings(&arguments.set)?, Reads::default());
+    let mut worst = Exit::Answered;
+    for file in &arguments.files {
+        cancel.check()?;
+        let name = file.display().to_string();
+        let checked =
+            crate::recipe::load(file, &settings, &reads).and_then(|recipe| Job::new(recipe, &reads, cancel));
+        let exit = checked.as_ref().err().map_or(Exit::Answered, Exit::reporting);
+        match (checked, arguments.json) {
+            (Ok(_), false) => report::print(&format!("{} is valid\n", printable(&name))),
+            (Ok(_), true) => report::print(&json::valid(&name)),
+            (Err(error), true) => report::print(&json::failure(&name, &error, exit as u8)),
+            (Err(_), false) => {}
+        }
+        worst = worst.max(exit);
+    }
+    Ok(worst)
+}

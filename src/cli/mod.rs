@@ -1,0 +1,112 @@
+//! The command line: a file for each command.
+
+mod bisect;
+mod check;
+mod clean;
+mod init;
+mod recipe;
+mod run;
+mod script;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::base::{Cancel, Context, Error, Fault, Result};
+use crate::report;
+
+/// Finds the commit that introduced a bug, by experiment.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 answered, 1 no regression found, 2 a wrong command line, recipe or \
+script, 3 could not run, 130 interrupted (the same command resumes).";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the commit that broke a test, without a recipe
+    Bisect(bisect::Arguments),
+    /// Run recipes: YAML, or BugHunter's JSON
+    Recipe(recipe::Arguments),
+    /// Check recipes and their scripts without running anything
+    Check(check::Arguments),
+    /// Write a recipe to start from
+    Init(init::Arguments),
+    /// Write, test and list scripts
+    #[command(subcommand)]
+    Script(script::Command),
+    /// Print the JSON Schema of recipes, for editors
+    Schema,
+    /// Delete the store, clones and dependency caches
+    Clean,
+}
+
+/// How a command ended. Of several, the greatest stands for all.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Answered = 0,
+    Missed = 1,
+    WrongInput = 2,
+    CannotRun = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    /// Prints the error, and returns its exit.
+    fn reporting(error: &Error) -> Self {
+        match error.fault() {
+            Fault::Interrupted => return Self::Interrupted,
+            Fault::Input | Fault::CannotRun => report::print_error(error),
+        }
+        if error.fault() == Fault::Input { Self::WrongInput } else { Self::CannotRun }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let exit = cancel_on_signals().and_then(|cancel| dispatch(command, &cancel));
+    let exit = exit.unwrap_or_else(|error| Exit::reporting(&error));
+    if exit == Exit::Interrupted {
+        report::Live::default().status("interrupted; finished trials are kept, and the same command resumes");
+    }
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command, cancel: &Cancel) -> Result<Exit> {
+    match command {
+        Command::Bisect(arguments) => bisect::run(arguments, cancel),
+        Command::Recipe(arguments) => recipe::run(arguments, cancel),
+        Command::Check(arguments) => check::run(arguments, cancel),
+        Command::Init(arguments) => init::run(arguments),
+        Command::Script(command) => script::run(command, cancel),
+        Command::Clean => clean::run(),
+        Command::Schema => {
+            report::print(&format!("{:#}\n", crate::recipe::schema()));
+            Ok(Exit::Answered)
+        }
+    }
+}
+
+/// The first signal winds the run down. A second ends it at once, and the supervisors end the steps.
+fn cancel_on_signals() -> Result<Cancel> {
+    let cancel = Cancel::default();
+    let mut signals = vec![SIGINT, SIGTERM];
+    // Under `nohup` a hangup must stay ignored, and then no output is a terminal.
+    signals.extend((console::user_attended() || console::user_attended_stderr()).then_some(SIGHUP));
+    for signal in signals {
+        signal_hook::flag::register_conditional_shutdown(signal, Exit::Interrupted as i32, cancel.flag())
+            .and_then(|_| signal_hook::flag::register(signal, cancel.flag()))
+            .or_cannot("listen for signals")?;
+    }
+    Ok(cancel)
+}
+
+fn parse_settings(settings: &[String]) -> Result<Vec<crate::recipe::Setting>> {
+    settings.iter().map(|setting| crate::recipe::Setting::parse(setting)).collect()
+}

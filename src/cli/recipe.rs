@@ -1,0 +1,24 @@
+//! `hunt recipe`
+
+use std::path::PathBuf;
+
+use super::run::{self, Options, Wanted};
+use super::{Exit, parse_settings};
+use crate::base::{Cancel, Result};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
+    let settings = &parse_settings(&arguments.options.set)?;
+    let wanted = arguments.files.iter().map(|file| Wanted {
+        name: file.display().to_string(),
+        load: Box::new(move |reads| crate::recipe::load(file, settings, reads)),
+    });
+    run::run(&wanted.collect::<Vec<_>>(), &arguments.options, cancel)
+}

@@ -1,0 +1,265 @@
+//! The loop of a regression hunt: keep the workers on the trials that matter until the answer is proved.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::checks::Refusal;
+use super::finding::{self, Finding, Tried};
+use super::search::{Assessment, Mark, Search};
+use super::strategy::{Clues, Strategy};
+use super::trials::{News, Trials};
+use crate::base::Result;
+use crate::repo::Oid;
+
+/// A failure that is not the known one is more likely to be chance.
+const EXTRA_REPEATS_IF_DIFFERENT: usize = 2;
+/// How many repeats may end without a verdict before the commit is left unconfirmed.
+const SPARE_REPEATS: usize = 2;
+
+#[derive(Clone, Copy)]
+pub struct Ends {
+    pub fix: Option<Oid>,
+    /// The newest commit at which the test fails.
+    pub start: Oid,
+    pub good: Option<Oid>,
+}
+
+/// Shows a hunt while it runs.
+pub trait Observer {
+    fn progress(&self, progress: &Progress);
+    /// A trial of this run has given a verdict.
+    fn tried(&self, tried: &Tried, progress: &Progress);
+    fn note(&self, message: &str);
+}
+
+#[derive(Clone, Default)]
+pub struct Progress {
+    pub running: Vec<Oid>,
+    /// How many commits may still be the culprit.
+    pub left: usize,
+    /// The oldest and newest of those, once the test has passed behind them.
+    pub range: Option<(Oid, Oid)>,
+    pub is_confirming: bool,
+}
+
+pub struct Hunt<'a, 'job> {
+    pub trials: &'a mut Trials<'job>,
+    pub ends: Ends,
+    pub search: Search,
+    pub strategy: Strategy,
+    /// The first commit at which the test both passed and failed.
+    pub flaky: Option<Oid>,
+    clues: Clues,
+    observer: &'a dyn Observer,
+    /// Commits that a strategy chose from outside its own scope, and so are not to be cancelled.
+    insisted: HashSet<Oid>,
+    knows_symptom: bool,
+}
+
+impl<'a, 'job> Hunt<'a, 'job> {
+    pub fn run(
+        trials: &'a mut Trials<'job>,
+        ends: Ends,
+        strategy: Strategy,
+        observer: &'a dyn Observer,
+    ) -> Result<Result<Finding, Refusal>> {
+        trials.reset();
+        // The first trials need not wait for a long history to be read.
+        for commit in ends.checked().take(trials.free()) {
+            trials.try_once(commit)?;
+        }
+        observer.progress(&Progress { running: trials.running(), ..Progress::default() });
+        let cancel = &trials.job.cancel;
+        let graph = Arc::new(trials.repo.graph(ends.start, ends.good, cancel)?);
+        let clues = Clues::new(&graph, Some(Arc::clone(trials.repo)), ends.fix, &trials.tests(), cancel);
+        for commit in trials.store.visits(ends.start)? {
+            if graph.position(commit).is_some() {
+                trials.look_up(commit)?;
+            }
+        }
+        let search = Search::new(graph);
+        let mut hunt = Self {
+            trials,
+            ends,
+            search,
+            strategy,
+            flaky: None,
+            clues,
+            observer,
+            insisted: HashSet::new(),
+            knows_symptom: false,
+        };
+        hunt.refresh_all()?;
+        hunt.pursue()
+    }
+
+    fn pursue(&mut self) -> Result<Result<Finding, Refusal>> {
+        let mut just_tried = None;
+        loop {
+            self.trials.job.cancel.check()?;
+            let assessment = Arc::new(self.search.assess());
+            if let Some(tried) = just_tried.take() {
+                self.observer.tried(&tried, &self.progress(&assessment));
+            }
+            if self.flaky.is_none()
+                && let Some(refusal) = self.ends.refusal(self.trials)?
+            {
+                return Ok(Err(refusal));
+            }
+            if self.flaky.is_none() && self.start_trials(&assessment)? {
+                continue;
+            }
+            if self.flaky.is_some() || self.trials.is_idle() {
+                return finding::conclude(self, &assessment).map(Ok);
+            }
+            self.observer.progress(&self.progress(&assessment));
+            match self.trials.wait()? {
+                News::Observed(key) => {
+                    let commits = self.trials.ledger.commits_with(key);
+                    self.refresh(&commits)?;
+                    just_tried = finding::tried(self, commits[0])?;
+                }
+                News::Ended(key) => self.refresh(&self.trials.ledger.commits_with(key))?,
+                News::Revised => {
+                    self.observer.note("this machine no longer gives a stored verdict, so none is used");
+                    self.knows_symptom = false;
+                    self.refresh_all()?;
+                }
+            }
+        }
+    }
+
+    /// Gives free workers, in this order, the checks, the search and the repeats. Returns whether
+    /// a verdict turned up without a trial, which calls for a new look.
+    fn start_trials(&mut self, assessment: &Arc<Assessment>) -> Result<bool> {
+        for commit in self.ends.checked() {
+            if self.trials.free() == 0 || self.trials.is_running(commit) {
+                continue;
+            }
+            let doubted = self.trials.ledger.tally(commit).map(|tally| {
+                let is_objected_to =
+                    self.ends.objects_to(commit, tally.judgement.verdict, tally.judgement.mark);
+                !tally.is_from_this_session && (is_objected_to || self.trials.is_on_host())
+            });
+            match doubted {
+                None if self.try_once(commit)? => return Ok(true),
+                Some(true) => self.trials.try_again(commit, 1)?,
+                _ => {}
+            }
+        }
+
+        let graph = Arc::clone(&self.search.graph);
+        let decision = self.strategy.decide(&self.search, assessment, self.trials.free(), &self.clues)?;
+        for &commit in &decision.start {
+            self.trials.store.note_visit(self.ends.start, graph.id(commit))?;
+            if !decision.scope.contains(commit) {
+                self.insisted.insert(graph.id(commit));
+            }
+            if self.try_once(graph.id(commit))? {
+                return Ok(true);
+            }
+        }
+
+        let foundations = self.foundations(assessment);
+        for &commit in &foundations {
+            let missing = self.missing_runs(commit, assessment.is_bounded());
+            if missing > 0 && self.trials.free() > 0 && !self.trials.is_running(commit) {
+                self.trials.try_again(commit, missing)?;
+            }
+        }
+
+        self.trials.cancel_unless(|id| {
+            let is_sought =
+                |commit| self.search.mark(commit) == Mark::Untried && decision.scope.contains(commit);
+            graph.position(id).is_some_and(is_sought)
+                || (self.insisted.contains(&id) && self.trials.ledger.observations(id).is_empty())
+                || foundations.contains(&id)
+                || self.ends.checked().any(|checked| checked == id)
+        });
+        Ok(false)
+    }
+
+    /// Returns whether it took no worker: the verdict was known, or a commit just like it is being tried.
+    fn try_once(&mut self, commit: Oid) -> Result<bool> {
+        let free = self.trials.free();
+        self.trials.try_once(commit)?;
+        self.refresh(&[commit])?;
+        Ok(self.trials.free() == free)
+    }
+
+    /// The tried commits that the answer would rest on if the search ended now.
+    fn foundations(&self, assessment: &Assessment) -> Vec<Oid> {
+        let search = &self.search;
+        let mut commits = Vec::new();
+        for boundary in &assessment.boundaries {
+            commits.extend([boundary.failing].iter().chain(&boundary.passing).chain(&boundary.unjudged));
+        }
+        if !assessment.is_bounded() && search.running.is_empty() {
+            // That nothing passes rests on every verdict. Those at the ends of a stretch speak for it.
+            let tried: Vec<usize> =
+                (0..search.graph.count()).filter(|commit| search.mark(*commit) != Mark::Untried).collect();
+            for stretch in tried.chunk_by(|a, b| search.mark(*a) == search.mark(*b)) {
+                commits.extend([stretch[0], stretch[stretch.len() - 1]]);
+            }
+        }
+        commits.into_iter().map(|commit| search.graph.id(commit)).collect()
+    }
+
+    /// How many agreeing runs a commit at the boundary needs.
+    pub fn runs_wanted(&self, differs: bool) -> usize {
+        self.trials.job.recipe.regression.repeats + if differs { EXTRA_REPEATS_IF_DIFFERENT } else { 0 }
+    }
+
+    fn missing_runs(&self, commit: Oid, is_at_boundary: bool) -> usize {
+        let Some(tally) = self.trials.ledger.tally(commit) else { return 0 };
+        let wanted = self.runs_wanted(tally.judgement.differs);
+        let agreeing = tally.passes + tally.failures;
+        let is_repeatable = is_at_boundary && agreeing > 0 && tally.runs - agreeing < SPARE_REPEATS;
+        let missing = if is_repeatable { wanted.saturating_sub(agreeing) } else { 0 };
+        // No key covers all that an old build takes from the host.
+        missing.max(usize::from(self.trials.is_on_host() && !tally.is_from_this_session))
+    }
+
+    fn refresh_all(&mut self) -> Result<()> {
+        self.refresh(&self.trials.ledger.order())
+    }
+
+    /// Brings the search up to date with the ledger for these commits.
+    fn refresh(&mut self, commits: &[Oid]) -> Result<()> {
+        // Any verdict may read differently once the bug's own is known.
+        if !self.knows_symptom
+            && let Some(first) = self.trials.ledger.observations(self.ends.start).first().cloned()
+        {
+            self.knows_symptom = true;
+            self.trials.ledger.symptom.learn(&first.observation);
+            self.clues.set_failure(self.trials.failure_text(&first)?);
+            self.refresh_all()?;
+        }
+        for &id in commits {
+            let tally = self.trials.ledger.tally(id);
+            if self.knows_symptom && tally.as_ref().is_some_and(|tally| tally.is_flaky()) {
+                self.flaky.get_or_insert(id);
+            }
+            if let Some(commit) = self.search.graph.position(id) {
+                let (mark, differs) =
+                    tally.map_or((Mark::Untried, false), |it| (it.judgement.mark, it.judgement.differs));
+                self.search.set(commit, mark, differs);
+                self.search
+                    .running
+                    .set(commit, self.search.mark(commit) == Mark::Untried && self.trials.is_running(id));
+            }
+        }
+        Ok(())
+    }
+
+    fn progress(&self, assessment: &Assessment) -> Progress {
+        let candidates = assessment.candidates();
+        let id = |commit: &usize| self.search.graph.id(*commit);
+        Progress {
+            running: self.trials.running(),
+            left: if assessment.is_bounded() { candidates.len() } else { assessment.suspects.len() },
+            range: candidates.last().map(id).zip(candidates.first().map(id)),
+            is_confirming: assessment.is_solved,
+        }
+    }
+}

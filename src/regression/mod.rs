@@ -1,0 +1,124 @@
+//! The regression job: which commit introduced this bug?
+
+mod checks;
+mod finding;
+mod hunt;
+mod ledger;
+mod logs;
+mod search;
+mod strategy;
+mod symptom;
+mod transplant;
+mod trials;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use self::checks::Refusal;
+pub use self::finding::{Answer, Doubt, Finding, Reach, Stop, Tried};
+use self::hunt::{Ends, Hunt};
+pub use self::hunt::{Observer, Progress};
+use self::logs::Logs;
+pub use self::search::Mark;
+use self::strategy::Strategy;
+pub use self::strategy::{install_script_api, test_strategy};
+use self::transplant::Transplanter;
+use self::trials::Trials;
+use crate::base::{Cancel, Error, Reads, Result};
+use crate::recipe::{Known, Recipe};
+use crate::repo::{Checkout, Commit, Repo};
+use crate::script::{Kind, Scripts, to_script};
+use crate::trial::{self, Planner, Session};
+
+/// A recipe's regression job, with all its scripts compiled.
+pub struct Job {
+    recipe: Recipe,
+    planner: Planner,
+    strategy: Strategy,
+    scripts: Scripts,
+    reads: Reads,
+    cancel: Cancel,
+}
+
+/// A script host with every API.
+pub fn scripts(vars: impl serde::Serialize, reads: &Reads, cancel: &Cancel) -> Scripts {
+    Scripts::new(
+        &[trial::install_script_api, install_script_api],
+        to_script(vars),
+        reads.clone(),
+        cancel.clone(),
+    )
+}
+
+impl Job {
+    /// Finds every mistake in the recipe that can be found without its repository.
+    pub fn new(recipe: Recipe, reads: &Reads, cancel: &Cancel) -> Result<Self> {
+        let scripts = scripts(&recipe.vars, reads, cancel);
+        let planner = Planner::new(&recipe, &scripts, reads, cancel)?;
+        planner.rehearse()?;
+        let strategy = scripts.load(Kind::Strategy, &recipe.regression.strategy)?;
+        let strategy = Strategy::new(strategy, &recipe.regression.options)?;
+        Ok(Self { recipe, planner, strategy, scripts, reads: reads.clone(), cancel: cancel.clone() })
+    }
+
+    /// The logs of its trials go into `out`.
+    pub fn run(&self, session: &mut Session, out: &Path, observer: &dyn Observer) -> Result<Finding> {
+        let (recipe, cancel) = (&self.recipe, &self.cancel);
+        let settings = &recipe.regression;
+        let (Known::Fix(known) | Known::Bad(known)) = &settings.known;
+        let revisions: Vec<&str> =
+            [known].into_iter().chain(&settings.good).map(|it| it.text.as_str()).collect();
+        let repo = session.repo(recipe, &revisions, &self.reads, cancel)?;
+        let known = repo.commit(repo.resolve(known)?)?;
+        let mut ends = self.ends(&repo, &known)?.into_iter().peekable();
+
+        let checkout = Checkout::new(Arc::clone(&repo), recipe.submodules.then(|| session.clones.clone()));
+        let lab = session.lab(recipe, &self.reads, cancel)?;
+        let logs = Logs::start(out)?;
+        let transplanter = Transplanter::new(self, &repo, &checkout, &known)?;
+        let mut trials = Trials::new(self, session, &repo, &checkout, lab, &known, logs)?;
+        trials.transplant = transplanter.choose(None)?;
+        if transplanter.should_ask_failure(&trials.transplant) {
+            let failure = trials.failure_at(known.id, observer)?;
+            trials.transplant = transplanter.choose(Some(&failure))?;
+        }
+
+        // A fix that is a merge may have brought in the fix from either side.
+        let mut first_refusal = None;
+        while let Some(ends_to_try) = ends.next() {
+            match Hunt::run(&mut trials, ends_to_try, self.strategy.clone(), observer)? {
+                Ok(finding) => return Ok(finding),
+                Err(Refusal::StartPasses(error)) if ends.peek().is_some() => {
+                    first_refusal = first_refusal.or(Some(error))
+                }
+                Err(Refusal::StartPasses(error) | Refusal::Other(error)) => {
+                    return Err(first_refusal.unwrap_or(error));
+                }
+            }
+        }
+        Err(Error::cannot_run("the fix is the first commit, so there is nothing before it to search"))
+    }
+
+    /// The places to search from, in order.
+    fn ends(&self, repo: &Repo, known: &Commit) -> Result<Vec<Ends>> {
+        let settings = &self.recipe.regression;
+        let (fix, starts) = match settings.known {
+            Known::Fix(_) => (Some(known.id), known.parents.clone()),
+            Known::Bad(_) => (None, vec![known.id]),
+        };
+        if starts.is_empty() && repo.is_shallow() {
+            return Err(Error::cannot_run("this shallow clone lacks the fix's parent")
+                .with_help("`git fetch --unshallow` brings the rest of its history"));
+        }
+        let good = settings.good.as_ref().map(|good| repo.resolve(good)).transpose()?;
+        let is_after_good = |start: &_| good.is_none_or(|good| !repo.is_ancestor_or_same(*start, good));
+        let ends: Vec<Ends> =
+            starts.iter().copied().filter(is_after_good).map(|start| Ends { fix, start, good }).collect();
+        match &settings.good {
+            Some(good) if ends.is_empty() && !starts.is_empty() => {
+                Err(good.error("`good` must be older than the commit at which the test fails"))
+            }
+            _ => Ok(ends),
+        }
+    }
+}

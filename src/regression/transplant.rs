@@ -1,0 +1,120 @@
+//! Gathers the files that are carried into every commit. Which ones, when the recipe does not say,
+//! is up to `scripts/lib/transplant.rhai`.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bstr::{BString, ByteSlice};
+
+use super::Job;
+use crate::base::{Located, PathFilter, Result, tree_path};
+use crate::recipe::Known;
+use crate::repo::{Checkout, Commit, Edit, Repo, Tree, files_below, short_id};
+use crate::script::to_script;
+
+pub struct Transplanter<'a> {
+    job: &'a Job,
+    repo: &'a Repo,
+    known: &'a Commit,
+    /// The files of the fix, or of the bad commit.
+    committed: Arc<Tree>,
+    is_fix: bool,
+}
+
+impl<'a> Transplanter<'a> {
+    pub fn new(job: &'a Job, repo: &'a Repo, checkout: &Checkout, known: &'a Commit) -> Result<Self> {
+        let committed = Arc::new(checkout.tree(known.id, &job.cancel)?);
+        Ok(Self { job, repo, known, committed, is_fix: matches!(job.recipe.regression.known, Known::Fix(_)) })
+    }
+
+    /// Whether only the failure's output can still tell which test is meant.
+    pub fn should_ask_failure(&self, chosen: &[Edit]) -> bool {
+        chosen.is_empty() && !self.is_fix && self.job.recipe.regression.transplant.is_none()
+    }
+
+    pub fn choose(&self, failure: Option<&str>) -> Result<Vec<Edit>> {
+        let working = self.repo.working_paths(&self.job.cancel)?;
+        let paths = match &self.job.recipe.regression.transplant {
+            Some(patterns) => self.matching(patterns, &working)?,
+            None => self.by_script(failure, &working)?,
+        };
+        let mut edits = Vec::new();
+        for path in paths {
+            let committed = self.committed.get(&path).cloned();
+            let on_disk = self.repo.work_tree().map(|root| root.join(path.to_path_lossy()));
+            let file =
+                match on_disk.filter(|on_disk| on_disk.is_file() && !(self.is_fix && committed.is_some())) {
+                    Some(on_disk) => files_below(&on_disk, &self.job.reads)?.pop().map(|(_, file)| file),
+                    None => committed,
+                };
+            edits.extend(file.map(|file| Edit { path, file }));
+        }
+        Ok(edits)
+    }
+
+    fn matching(&self, patterns: &[Located], working: &[BString]) -> Result<BTreeSet<BString>> {
+        let (exclusions, inclusions): (Vec<_>, Vec<_>) =
+            patterns.iter().partition(|it| it.text.starts_with('!'));
+        let mut paths = BTreeSet::new();
+        for pattern in inclusions {
+            let filter = PathFilter::new([pattern].iter().chain(&exclusions).map(|it| it.text.as_str()))?;
+            let committed: Vec<BString> = self
+                .committed
+                .iter()
+                .map(|(path, _)| path)
+                .filter(|path| filter.matches(path))
+                .map(Into::into)
+                .collect();
+            let mut on_disk: Vec<BString> =
+                working.iter().filter(|path| filter.matches(path)).cloned().collect();
+            // A file that is named outright counts even if git ignores it.
+            let named = tree_path(&pattern.text)?;
+            if let Some(file) =
+                self.repo.work_tree().map(|root| root.join(&named)).filter(|_| committed.is_empty())
+            {
+                self.job.reads.note(&file);
+                on_disk.extend(file.is_file().then(|| named.into()));
+            }
+            let found = if on_disk.is_empty() || (self.is_fix && !committed.is_empty()) {
+                committed
+            } else {
+                on_disk
+            };
+            if found.is_empty() {
+                let place = format!("in {} or in the working tree", short_id(self.known.id));
+                return Err(pattern
+                    .error(format!("there is no `{}` to transplant, {place}", pattern.text))
+                    .with_help("write the path from the root of the repository"));
+            }
+            paths.extend(found);
+        }
+        Ok(paths)
+    }
+
+    fn by_script(&self, failure: Option<&str>, working: &[BString]) -> Result<BTreeSet<BString>> {
+        let mut touched = Vec::new();
+        // A merge may hold the test on either side; its first parent is the usual one to lack it.
+        for parent in self.known.parents.iter().filter(|_| self.is_fix).take(1) {
+            touched.extend(
+                self.repo.changes(*parent, self.known.id)?.into_iter().filter_map(|change| change.new_path),
+            );
+        }
+        let untracked = working.iter().filter(|path| self.committed.get(path).is_none());
+        let uncommitted = self.repo.uncommitted_paths(&self.job.cancel)?;
+        let texts =
+            |paths: &mut dyn Iterator<Item = &BString>| paths.map(ToString::to_string).collect::<Vec<_>>();
+        let facts = serde_json::json!({
+            "is_fix": self.is_fix,
+            "touched": texts(&mut touched.iter()),
+            "uncommitted": texts(&mut uncommitted.iter()),
+            "newer": texts(&mut untracked.into_iter()),
+            "committed": self.committed.iter().map(|(path, _)| path.to_string()).collect::<Vec<_>>(),
+            "command": self.job.planner.test_command(&self.committed, self.known)?,
+            "workdir": self.job.recipe.workdir,
+            "failure": failure.unwrap_or_default(),
+        });
+        let chosen: Vec<String> =
+            self.job.scripts.module("transplant")?.call_for("choose", (to_script(facts),))?;
+        Ok(chosen.into_iter().map(BString::from).collect())
+    }
+}

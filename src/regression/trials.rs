@@ -1,0 +1,308 @@
+//! Runs the trials of commits, each on a thread, and keeps what they show.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+
+use super::ledger::Ledger;
+use super::logs::Logs;
+use super::symptom::Symptom;
+use super::{Job, Observer, Progress};
+use crate::base::{Cancel, Context, Error, Fault, Result};
+use crate::repo::{Checkout, Commit, Edit, Oid, Repo, Variant, short_id};
+use crate::trial::{
+    Key, Lab, Observation, Order, Plan, Planned, Record, Session, Stage, Store, Stored, Subject, Verdict,
+    plain_text, telling_end,
+};
+
+/// Scripts recurse on these threads, and frames are large in a debug build.
+const STACK_BYTES: usize = 32 << 20;
+
+pub struct Trials<'a> {
+    pub job: &'a Job,
+    pub repo: &'a Arc<Repo>,
+    pub transplant: Vec<Edit>,
+    pub ledger: Ledger,
+    pub logs: Logs,
+    pub store: Arc<Store>,
+    /// The commits that were built in this run, and how many runs of the test repeated another.
+    pub built: HashSet<Oid>,
+    pub repeats: usize,
+    checkout: &'a Checkout,
+    lab: Arc<Lab>,
+    setup: Option<Arc<Plan>>,
+    workers: usize,
+    running: HashMap<Key, Running>,
+    events: (Sender<Event>, Receiver<Event>),
+    /// Ends all that these trials started.
+    cancel: Cancel,
+}
+
+struct Running {
+    commit: Oid,
+    cancel: Cancel,
+    thread: JoinHandle<()>,
+}
+
+enum Event {
+    Observed(Key, Stored),
+    Ended(Key, Result<()>),
+}
+
+/// What waiting brought.
+pub enum News {
+    /// The commits with this key have a new observation.
+    Observed(Key),
+    /// The verdicts of earlier runs were dropped, so any commit may have changed.
+    Revised,
+    /// The trial of the commits with this key is over.
+    Ended(Key),
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(
+        job: &'a Job,
+        session: &Session,
+        repo: &'a Arc<Repo>,
+        checkout: &'a Checkout,
+        lab: Arc<Lab>,
+        known: &Commit,
+        logs: Logs,
+    ) -> Result<Self> {
+        let variant = Variant { base: Arc::new(checkout.tree(known.id, &job.cancel)?), edits: Vec::new() };
+        let setup = job.planner.setup(&Subject { variant, repo, commit: known, tests: &[] }, &lab)?;
+        let store = Arc::clone(&session.store);
+        Ok(Self {
+            job,
+            repo,
+            transplant: Vec::new(),
+            ledger: Ledger::new(Symptom::new(job.recipe.regression.test.clone()), Arc::clone(&store)),
+            logs,
+            store,
+            built: HashSet::new(),
+            repeats: 0,
+            checkout,
+            lab,
+            setup: setup.map(Arc::new),
+            workers: session.workers,
+            running: HashMap::new(),
+            events: mpsc::channel(),
+            cancel: job.cancel.child(),
+        })
+    }
+
+    /// Stops what is running and starts a new ledger, for a hunt with other ends or another transplant.
+    pub fn reset(&mut self) {
+        self.stop_all();
+        self.ledger =
+            Ledger::new(Symptom::new(self.job.recipe.regression.test.clone()), Arc::clone(&self.store));
+    }
+
+    fn stop_all(&mut self) {
+        std::mem::replace(&mut self.cancel, self.job.cancel.child()).cancel();
+        self.running.drain().for_each(|(_, running)| drop(running.thread.join()));
+        self.events = mpsc::channel();
+    }
+
+    pub fn is_on_host(&self) -> bool {
+        self.lab.is_host()
+    }
+
+    pub fn free(&self) -> usize {
+        self.workers - self.running.len()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    /// Whether a trial of this commit, or of one just like it, is under way.
+    pub fn is_running(&self, commit: Oid) -> bool {
+        self.ledger.key(commit).is_some_and(|key| self.running.contains_key(&key))
+    }
+
+    pub fn running(&self) -> Vec<Oid> {
+        let wanted = self.running.values().filter(|running| !running.cancel.is_cancelled());
+        wanted.map(|running| running.commit).collect()
+    }
+
+    /// Cancels the trials for which no commit `matters`.
+    pub fn cancel_unless(&self, matters: impl Fn(Oid) -> bool) {
+        for (key, running) in &self.running {
+            if !self.ledger.commits_with(*key).iter().any(|commit| matters(*commit)) {
+                running.cancel.cancel();
+            }
+        }
+    }
+
+    pub fn tests(&self) -> Vec<String> {
+        self.transplant.iter().map(|edit| edit.path.to_string()).collect()
+    }
+
+    fn plan(&self, commit: Oid) -> Result<Planned> {
+        let base = match self.checkout.tree(commit, &self.cancel) {
+            Err(error) if error.fault() == Fault::Input => {
+                return Ok(Planned::Settled(Observation::without_running(Verdict::Skipped, error)));
+            }
+            tree => Arc::new(tree?),
+        };
+        let variant = Variant { base, edits: self.transplant.clone() };
+        let subject =
+            Subject { variant, repo: self.repo, commit: &self.repo.commit(commit)?, tests: &self.tests() };
+        let planned = self.job.planner.plan(&subject, &self.lab, self.setup.as_ref().map(|setup| setup.key));
+        planned.map_err(|error| met_at(commit, error))
+    }
+
+    /// Enters the commit in the ledger with whatever is known of it. Returns its plan, if it has one.
+    pub fn look_up(&mut self, commit: Oid) -> Result<Option<Arc<Plan>>> {
+        let planned = self.plan(commit)?;
+        let key = match &planned {
+            Planned::Trial(plan) => plan.key,
+            Planned::Settled(_) => blake3::hash(commit.as_bytes()),
+        };
+        self.ledger.enter(commit, key)?;
+        match planned {
+            Planned::Settled(observation) => {
+                self.ledger.add(key, Stored::unsaved(observation));
+                Ok(None)
+            }
+            Planned::Trial(plan) => {
+                for stored in self.ledger.observations(commit) {
+                    self.logs.export(commit, stored.id, &self.store)?;
+                }
+                Ok(Some(plan))
+            }
+        }
+    }
+
+    /// Gets the commit a verdict: at once if there is one, and else by starting a trial.
+    pub fn try_once(&mut self, commit: Oid) -> Result<()> {
+        match self.look_up(commit)? {
+            Some(plan) if self.ledger.observations(commit).is_empty() => self.start(commit, plan, 1),
+            _ => Ok(()),
+        }
+    }
+
+    /// Builds the commit anew, and runs the test up to `runs` times.
+    pub fn try_again(&mut self, commit: Oid, runs: usize) -> Result<()> {
+        self.look_up(commit)?.map_or(Ok(()), |plan| self.start(commit, plan, runs))
+    }
+
+    fn start(&mut self, commit: Oid, plan: Arc<Plan>, runs: usize) -> Result<()> {
+        let key = plan.key;
+        if self.running.contains_key(&key) {
+            return Ok(());
+        }
+        let cancel = self.cancel.child();
+        let order = Order {
+            plan,
+            runs,
+            setup: self.setup.clone(),
+            cancel: cancel.clone(),
+            cancel_setup: self.cancel.clone(),
+        };
+        let (lab, store, events) = (Arc::clone(&self.lab), Arc::clone(&self.store), self.events.0.clone());
+        let work = move || {
+            // Storing comes first, so that a finished trial is kept whatever happens to the hunt.
+            let mut keep = |record: Record| {
+                store.add(key, record).map(|stored| _ = events.send(Event::Observed(key, stored)))
+            };
+            let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lab.run(&order, &mut keep)));
+            let _ = events
+                .send(Event::Ended(key, ended.unwrap_or_else(|_| Err(Error::cannot_run("a trial crashed")))));
+        };
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).or_cannot("start a thread")?;
+        self.running.insert(key, Running { commit, cancel, thread });
+        Ok(())
+    }
+
+    /// Waits for a running trial to have something to say.
+    pub fn wait(&mut self) -> Result<News> {
+        // Every running trial ends with an event, also when it is cancelled.
+        let event = self.events.1.recv().or_cannot("wait for a trial")?;
+        self.job.cancel.check()?;
+        match event {
+            Event::Observed(key, stored) => self.observe(key, stored),
+            Event::Ended(key, ended) => {
+                let commit = self.running.remove(&key).map(|running| running.commit);
+                match (ended, commit) {
+                    (Err(error), Some(commit)) if error.fault() != Fault::Interrupted => {
+                        Err(met_at(commit, error))
+                    }
+                    _ => Ok(News::Ended(key)),
+                }
+            }
+        }
+    }
+
+    fn observe(&mut self, key: Key, stored: Stored) -> Result<News> {
+        let commit = self.running[&key].commit;
+        self.logs.export(commit, stored.id, &self.store)?;
+        if stored.observation.stage == Stage::Setup {
+            let error = Error::cannot_run("a `setup` step failed").with_evidence(self.evidence(&stored)?);
+            return self.store.forget(stored.id).and(Err(error));
+        }
+        self.repeats += usize::from(!self.built.insert(commit));
+        // The host has changed in some way that no key covers.
+        let is_revised = self.is_on_host() && self.ledger.contradicts_earlier_run(key, &stored);
+        if is_revised {
+            self.ledger.distrust_earlier_runs()?;
+        }
+        self.ledger.add(key, stored);
+        Ok(if is_revised { News::Revised } else { News::Observed(key) })
+    }
+
+    fn last_log(&self, stored: &Stored) -> Result<Vec<u8>> {
+        let name = stored.observation.stage.log_name();
+        Ok(self.store.files(stored.id)?.into_iter().find(|(found, _)| *found == name).unwrap_or_default().1)
+    }
+
+    /// The last step's command, the telling end of its log, and where the rest is.
+    pub fn evidence(&self, stored: &Stored) -> Result<String> {
+        let Observation { command, reason, stage, .. } = &stored.observation;
+        let Some(folder) = self.logs.folder(stored.id) else { return Ok(String::new()) };
+        let command = command.trim_end().replace('\n', "\n    ");
+        let end = telling_end(&self.last_log(stored)?, reason);
+        Ok(format!("  $ {command}\n{end}  the whole log: {}\n", folder.join(stage.log_name()).display()))
+    }
+
+    /// The names of the tests that failed, and the test step's output.
+    pub fn failure_text(&self, stored: &Stored) -> Result<String> {
+        let failed = stored
+            .observation
+            .tests
+            .iter()
+            .flatten()
+            .filter(|test| test.outcome == crate::trial::TestOutcome::Fail);
+        let names: String = failed.map(|test| format!("FAILED {}\n", test.id())).collect();
+        Ok(names + plain_text(&self.last_log(stored)?).as_str())
+    }
+
+    /// Tries one commit by itself, and returns its [`Self::failure_text`].
+    pub fn failure_at(&mut self, commit: Oid, observer: &dyn Observer) -> Result<String> {
+        self.try_once(commit)?;
+        while !self.is_idle() {
+            observer.progress(&Progress { running: self.running(), ..Progress::default() });
+            self.wait()?;
+        }
+        self.ledger.tally(commit).map_or(Ok(String::new()), |tally| self.failure_text(tally.deciding))
+    }
+}
+
+impl Drop for Trials<'_> {
+    fn drop(&mut self) {
+        self.stop_all();
+    }
+}
+
+/// A script may fail at some commits only, so its error says which.
+fn met_at(commit: Oid, error: Error) -> Error {
+    match error.fault() {
+        Fault::Input if error.evidence().is_none() => {
+            error.with_evidence(format!("  met at commit {}\n", short_id(commit)))
+        }
+        _ => error,
+    }
+}

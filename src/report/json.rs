@@ -1,0 +1,97 @@
+//! The `--json` document. Its first fields are a contract: add, but do not change.
+
+use serde_json::{Value, json};
+
+use crate::base::Error;
+use crate::regression::{Answer, Doubt, Finding, Reach, Stop, Tried};
+use crate::repo::Commit;
+use crate::script::Kind;
+
+const SCHEMA: u32 = 1;
+
+pub fn document(name: &str, finding: &Finding) -> String {
+    line(json!({"schema": SCHEMA, "name": name, "regression": regression(finding)}))
+}
+
+/// Stands in for a recipe's document where there is a line for each.
+pub fn failure(name: &str, error: &Error, exit: u8) -> String {
+    line(json!({"schema": SCHEMA, "name": name, "error": {"message": error.to_string(), "exit": exit}}))
+}
+
+pub fn valid(name: &str) -> String {
+    line(json!({"schema": SCHEMA, "name": name, "valid": true}))
+}
+
+pub fn scripts(rows: &[(Kind, &str, String)]) -> String {
+    let row = |(kind, name, description): &(Kind, &str, String)| json!({"kind": kind.to_string(), "name": name, "description": description});
+    line(json!({"schema": SCHEMA, "scripts": rows.iter().map(row).collect::<Vec<_>>()}))
+}
+
+fn line(document: Value) -> String {
+    format!("{document}\n")
+}
+
+fn regression(finding: &Finding) -> Value {
+    let (outcome, doubt, reached) = match &finding.answer {
+        Answer::Culprit => ("culprit", None, None),
+        Answer::Candidates(doubt) => ("candidates", Some(doubt_name(*doubt)), None),
+        Answer::NoRegression(reached) => ("no-regression", None, Some(reach(reached, finding))),
+    };
+    json!({
+        "outcome": outcome,
+        "candidates": finding.candidates.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "trials": finding.trials,
+        "reused": finding.reused,
+        "repeats": finding.repeats,
+        "doubt": doubt,
+        "reach": reached,
+        "untried_later": finding.untried_later,
+        "strategy": finding.strategy,
+        "fix": finding.fix.map(|fix| fix.to_string()),
+        "bad": finding.start.to_string(),
+        "commits": finding.marks.len(),
+        "transplanted": finding.transplanted,
+        "tried": finding.tried.iter().map(tried).collect::<Vec<_>>(),
+    })
+}
+
+fn doubt_name(doubt: Doubt) -> &'static str {
+    match doubt {
+        Doubt::Unjudged => "unjudged",
+        Doubt::Stopped => "stopped",
+        Doubt::Independent => "independent",
+        Doubt::OlderFailure => "older-failure",
+        Doubt::Vouched => "vouched",
+        Doubt::Unconfirmed => "unconfirmed",
+        Doubt::Flaky(_) => "flaky",
+    }
+}
+
+fn reach(reach: &Reach, finding: &Finding) -> Value {
+    let stopped_by = match reach.stop {
+        Stop::Verdict(commit) => json!(finding.tried(commit).map(|tried| tried.verdict)),
+        Stop::FirstCommit => json!("first-commit"),
+        Stop::ShallowClone => json!("shallow-clone"),
+        Stop::Good => json!("good"),
+        Stop::Strategy => json!("strategy"),
+    };
+    json!({"oldest": reach.oldest.id.to_string(), "depth": reach.depth, "stopped_by": stopped_by, "proved": reach.is_proved})
+}
+
+fn tried(tried: &Tried) -> Value {
+    let Commit { id, author, subject, .. } = &tried.commit;
+    json!({
+        "commit": id.to_string(),
+        "author": author,
+        "date": tried.commit.authored.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        "subject": subject,
+        "verdict": tried.verdict,
+        "reason": tried.reason,
+        "differs": tried.differs,
+        "passes": tried.passes,
+        "failures": tried.failures,
+        "reused": tried.is_reused,
+        "milliseconds": tried.milliseconds,
+        "logs": tried.logs.as_ref().map(|folder| folder.to_string_lossy()),
+    })
+}

@@ -1,0 +1,75 @@
+//! The host's stand-in for an image id: what can be known of the tools that a trial's commands use.
+
+use std::collections::{BTreeSet, HashMap};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+
+use super::toolchains::words;
+use crate::base::{Reads, lock};
+
+/// Files that are read as programs without being executable. Other files that a command names may
+/// be ones that it writes, which would change the key of every trial.
+const PROGRAM_ENDINGS: [&str; 9] = ["sh", "bash", "py", "js", "rb", "pl", "awk", "mk", "jar"];
+
+/// What version commands printed. Watch mode keeps it.
+#[derive(Default)]
+pub struct Versions(Mutex<HashMap<String, String>>);
+
+impl Versions {
+    pub fn of(&self, command: &str) -> String {
+        let run = || {
+            let output =
+                Command::new("/bin/sh").args(["-c", command]).current_dir("/").stdin(Stdio::null()).output();
+            format!("{:?}", output.map(|output| blake3::hash(&[output.stdout, output.stderr].concat())))
+        };
+        lock(&self.0).entry(command.to_owned()).or_insert_with(run).clone()
+    }
+}
+
+/// The programs outside the tree that commands name, as they were when a run first asked.
+pub struct Programs {
+    reads: Reads,
+    known: Mutex<HashMap<String, Option<String>>>,
+}
+
+impl Programs {
+    pub fn new(reads: Reads) -> Self {
+        Self { reads, known: Mutex::default() }
+    }
+
+    pub fn describe(&self, commands: &str) -> BTreeSet<String> {
+        let mut known = lock(&self.known);
+        let describe =
+            |word: &str| known.entry(word.to_owned()).or_insert_with(|| self.identify(word)).clone();
+        words(commands).filter_map(describe).collect()
+    }
+
+    fn identify(&self, word: &str) -> Option<String> {
+        let in_home =
+            ["~/", "$HOME/"].iter().find_map(|home| Some(dirs::home_dir()?.join(word.strip_prefix(home)?)));
+        let named = in_home.or_else(|| word.starts_with('/').then(|| PathBuf::from(word)));
+        let path = named.clone().or_else(|| which::which(word).ok().filter(|_| !word.contains('/')))?;
+        let found = path.metadata().ok().filter(|found| found.is_file())?;
+        if found.mode() & 0o111 == 0 && !has_program_ending(&path) {
+            return None;
+        }
+        // Scripts of the user's own change often, and within one tick of a coarse clock.
+        if named.is_some() && found.len() < 1 << 20 {
+            self.reads.note(&path);
+            return Some(format!("{word} {}", blake3::hash(&std::fs::read(&path).ok()?)));
+        }
+        Some(format!(
+            "{:?} {} {} {}",
+            path.canonicalize().ok()?,
+            found.len(),
+            found.mtime(),
+            found.mtime_nsec()
+        ))
+    }
+}
+
+fn has_program_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| PROGRAM_ENDINGS.iter().any(|known| ending == *known))
+}

@@ -1,0 +1,36 @@
+//! A trial: a variant and the recipe's steps give a verdict. Also the sandboxes that trials share,
+//! and the store that remembers them.
+
+mod defects4j;
+mod examples;
+mod fix_api;
+mod host_tools;
+mod junit;
+mod lab;
+mod log;
+mod observation;
+mod plan;
+mod planner;
+mod run;
+mod runners;
+mod session;
+mod store;
+mod toolchains;
+mod tree_api;
+mod workspace;
+
+pub use self::examples::{test_fix, test_runner, test_toolchain};
+pub use self::lab::{Lab, Order};
+pub use self::log::{plain_text, telling_end};
+pub use self::observation::{Observation, Record, Stage, TestOutcome, TestResult, Verdict};
+pub use self::plan::{Key, Plan};
+pub use self::planner::{Planned, Planner, Subject};
+pub use self::session::{SandboxChoice, Session};
+pub use self::store::{Store, Stored};
+pub use self::tree_api::commit_for_scripts;
+
+/// What toolchains, fixes and the expressions in recipes can call.
+pub fn install_script_api(engine: &mut rhai::Engine) {
+    tree_api::install(engine);
+    fix_api::install(engine);
+}

@@ -1,0 +1,96 @@
+//! `tree` and `commit`, as scripts see them. Paths start at the recipe's `workdir`.
+
+use std::sync::Arc;
+
+use bstr::{BStr, BString, ByteSlice};
+use rhai::{Array, Dynamic, Engine};
+
+use super::plan::join;
+use crate::base::{Cancel, PathFilter, Result, tree_path};
+use crate::repo::{Commit, FileKind, Tree};
+use crate::script::{NativeResult, raise, to_script};
+
+/// Files that a script may read: those of a commit, or those in a sandbox.
+pub trait Readable: Clone + Send + Sync + 'static {
+    fn exists(&self, path: &str) -> Result<bool>;
+    /// `None` unless it is a file.
+    fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>>;
+    /// In order.
+    fn paths(&self) -> Result<Vec<BString>>;
+}
+
+#[derive(Clone)]
+pub struct TreeView {
+    pub tree: Arc<Tree>,
+    pub workdir: String,
+    pub cancel: Cancel,
+}
+
+impl Readable for TreeView {
+    fn exists(&self, path: &str) -> Result<bool> {
+        let path = join(&self.workdir, path);
+        Ok(path.is_empty() || self.tree.get(&path).is_some() || self.tree.below(&path).next().is_some())
+    }
+
+    fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let file = self.tree.get(&join(&self.workdir, path));
+        let file = file.filter(|file| matches!(file.kind, FileKind::Plain | FileKind::Executable));
+        file.map(|file| file.bytes(&self.cancel)).transpose()
+    }
+
+    fn paths(&self) -> Result<Vec<BString>> {
+        Ok(self
+            .tree
+            .iter()
+            .filter_map(|(path, _)| relative_to(&self.workdir, path))
+            .map(BString::from)
+            .collect())
+    }
+}
+
+/// `path` from inside `folder`, if it is there.
+pub fn relative_to<'a>(folder: &str, path: &'a [u8]) -> Option<&'a BStr> {
+    let rest = path.strip_prefix(folder.as_bytes())?;
+    Some(if folder.is_empty() { rest } else { rest.strip_prefix(b"/")? }.as_bstr())
+}
+
+pub fn install(engine: &mut Engine) {
+    install_reading::<TreeView>(engine);
+}
+
+pub fn install_reading<T: Readable>(engine: &mut Engine) {
+    engine
+        .register_type_with_name::<T>("Tree")
+        .register_fn("exists", |tree: &mut T, path: &str| native(|| tree.exists(&tree_path(path)?)))
+        .register_fn("read", |tree: &mut T, path: &str| {
+            let text = |bytes: Vec<u8>| bytes.to_str_lossy().into_owned().into();
+            native(|| Ok(tree.bytes(&tree_path(path)?)?.map_or(Dynamic::UNIT, text)))
+        })
+        .register_fn("contains", |tree: &mut T, path: &str, text: &str| {
+            native(|| Ok(tree.bytes(&tree_path(path)?)?.is_some_and(|bytes| bytes.contains_str(text))))
+        })
+        .register_fn("glob", |tree: &mut T, pattern: &str| {
+            native(|| Ok(matching(tree, pattern)?.into_iter().map(Dynamic::from).collect::<Array>()))
+        });
+}
+
+pub fn matching(tree: &impl Readable, pattern: &str) -> Result<Vec<String>> {
+    let filter = PathFilter::new([pattern])?;
+    Ok(tree.paths()?.iter().filter(|path| filter.matches(path)).map(ToString::to_string).collect())
+}
+
+pub fn native<T>(work: impl FnOnce() -> Result<T>) -> NativeResult<T> {
+    work().map_err(raise)
+}
+
+pub fn commit_for_scripts(commit: &Commit) -> Dynamic {
+    to_script(serde_json::json!({
+        "id": commit.id.to_string(),
+        "parents": commit.parents.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "author": commit.author,
+        "email": commit.email,
+        "subject": commit.subject,
+        "date": commit.committed.date().to_string(),
+        "time": commit.committed.timestamp().as_second(),
+    }))
+}
