@@ -2,6 +2,8 @@
 
 mod clues;
 mod examples;
+#[cfg(test)]
+mod properties;
 mod scores;
 mod search_api;
 
