@@ -39,9 +39,11 @@ impl EngineContainer {
         let Engine { api, .. } = &self.engine;
         let streams =
             AttachContainerOptions { stream: true, stdin: true, stdout: true, ..Default::default() };
-        let attached =
-            self.engine.ask("attach to a container", api.attach_container(&self.id, Some(streams)))?;
-        self.engine.ask("start a container", api.start_container(&self.id, None)).map_err(|error| {
+        let start = async {
+            let attached = api.attach_container(&self.id, Some(streams)).await?;
+            api.start_container(&self.id, None).await.map(|_| attached)
+        };
+        let attached = self.engine.ask("start a container", start).map_err(|error| {
             let message = error.to_string();
             let lacks_shell = message.contains("executable file") && message.contains("not found");
             if lacks_shell { shell::unfit_image("sh") } else { error }

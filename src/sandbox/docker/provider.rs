@@ -8,6 +8,7 @@ use bollard::models::{
     VolumeCreateRequest,
 };
 use bollard::query_parameters::{ListVolumesOptions, RemoveVolumeOptions};
+use futures_util::TryFutureExt;
 use jiff::Timestamp;
 
 use super::container::EngineContainer;
@@ -86,7 +87,10 @@ impl Containers {
         let labels = HashMap::from([(CACHE_LABEL.to_owned(), self.image_id.clone())]);
         let volume =
             VolumeCreateRequest { name: Some(name.clone()), labels: Some(labels), ..Default::default() };
-        self.engine.ask("create the cache volume", self.engine.api.create_volume(volume))?;
+        let Engine { api, .. } = &self.engine;
+        // Podman refuses the second of two workers that ask at once.
+        let create = api.create_volume(volume).or_else(|cause| api.inspect_volume(&name).map_err(|_| cause));
+        self.engine.ask("create the cache volume", create)?;
         Ok(name)
     }
 

@@ -62,6 +62,9 @@ hunt_if_present() {
 
 hunt_print() { printf '%s\0' "$@"; }
 
+# Leaves out links, which Podman would follow.
+hunt_print_real() { for path; do [ -L "$path" ] || hunt_print "$path"; done; }
+
 hunt_delete() { rm -rf "$@" 2>/dev/null || { hunt_unlock 2>/dev/null; rm -rf "$@"; }; }
 
 # Deletes the files and links that are where the given folders are to be.

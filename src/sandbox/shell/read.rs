@@ -68,9 +68,9 @@ impl ShellSandbox {
     }
 
     fn fetch_through_engine(&mut self, tops: &[BString], unpacker: &mut Unpacker) -> Result<()> {
-        for request in paths::requests("hunt_if_present hunt_print", tops) {
+        for request in paths::requests("hunt_if_present hunt_print_real", tops) {
             let present = self.session.demand(&request, ACTION)?;
-            for top in paths::records(&present).map(nearest_text) {
+            for top in paths::records(&present).map(nearest_nameable) {
                 let folder = &top[..top.rfind('/').map_or(0, |slash| slash + 1)];
                 unpacker.unpack(&mut self.container.download(&format!("{ROOT}/{top}")), folder.as_bytes())?;
             }
@@ -79,8 +79,11 @@ impl ShellSandbox {
     }
 }
 
-/// `path`, or the nearest folder above it that can be named to an engine, which takes only UTF-8.
-fn nearest_text(path: &BStr) -> &str {
+/// `path`, or the nearest folder above it that can be named to an engine: all take only UTF-8, and Podman
+/// takes it for a glob.
+fn nearest_nameable(path: &BStr) -> &str {
     let mut outwards = std::iter::once(path).chain(paths::parents(path).rev());
-    outwards.find_map(|path| path.to_str().ok()).unwrap_or(paths::WORKSPACE)
+    outwards
+        .find_map(|path| path.to_str().ok().filter(|path| !path.contains(['*', '?', '[', '\\'])))
+        .unwrap_or(paths::WORKSPACE)
 }

@@ -116,12 +116,30 @@ impl Image {
         let archive = archive.path().to_str().unwrap();
         let mut arguments = vec!["import", "--message", archive, archive];
         arguments.extend(self.changes.iter().map(String::as_str));
-        docker(&arguments)
+        // Podman says the id twice.
+        docker(&arguments).rsplit(' ').next().unwrap().to_owned()
     }
 }
 
 /// The ids of the containers, running or not, that were made from `image`.
 pub fn containers_of(image: &str) -> Vec<String> {
-    let listing = docker(&["ps", "--all", "--quiet", "--filter", &format!("ancestor={image}")]);
+    let filter = format!("ancestor={}", image.trim_start_matches("sha256:"));
+    let listing = docker(&["ps", "--all", "--quiet", "--filter", &filter]);
     listing.lines().map(str::to_owned).collect()
+}
+
+/// A name for an image, for as long as this lives.
+pub struct Tag(String);
+
+impl Tag {
+    pub fn new(image: &str, name: &str) -> Self {
+        docker(&["tag", image, name]);
+        Self(name.to_owned())
+    }
+}
+
+impl Drop for Tag {
+    fn drop(&mut self) {
+        Run::of(Command::new("docker").args(["rmi", &self.0]));
+    }
 }
