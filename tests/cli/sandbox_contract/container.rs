@@ -7,7 +7,7 @@ use hunt::sandbox::docker::Engine;
 use hunt::sandbox::{Exit, Limits, Provider};
 
 use super::{AMPLE_TIME, NO_LIMITS, Subject, file, script};
-use crate::support::engine::{Image, containers_of, docker, require_engine};
+use crate::support::engine::{CACHES, Image, containers_of, docker, require_engine};
 
 pub fn no_signal_from_a_step_breaks_the_sandbox(subject: &mut Subject) {
     assert_eq!(subject.sandbox.folders().workspace, "/hunt/work", "this must only run in a container");
@@ -85,6 +85,7 @@ fn a_persisted_folder_starts_as_the_image_has_it_and_is_shared() {
     if !require_engine() {
         return;
     }
+    let _kept = CACHES.read();
     for image in [Image::busybox(), Image::gnu("dash")] {
         let image = image.with_file("root/.m2/seed", "seed ").import();
         let open = || {

@@ -4,11 +4,16 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::RwLock;
 
 use super::{Run, require, skip};
 
 const COREUTILS: &str =
     "cat chmod cp date env head id ln ls mkdir mkfifo mv rm sleep stat tail touch tr wc yes";
+
+/// `hunt clean` removes every idle cache volume of the engine. A test that runs it locks this for
+/// writing, and one that needs a volume to last locks it for reading.
+pub static CACHES: RwLock<()> = RwLock::new(());
 
 /// Whether there is an engine to test on. The user's everyday engine is left alone.
 pub fn require_engine() -> bool {
