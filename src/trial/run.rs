@@ -17,7 +17,7 @@ use super::{Observation, Record, Stage, TestOutcome, Verdict, junit};
 use crate::base::{Cancel, Context, Error, PathFilter, Result, lock, shell_word};
 use crate::recipe::{Cache, Rendered};
 use crate::repo::Tree;
-use crate::sandbox::{Command, Exit};
+use crate::sandbox::{Command, Exit, Survey};
 
 /// As in `git bisect run`.
 const CANNOT_BE_JUDGED: i32 = 125;
@@ -67,12 +67,12 @@ impl Trial {
                     None => continue,
                 }
             }
-            let built = (runs > 1).then(|| self.workspace().sandbox.survey()).transpose()?;
+            let needs_survey = runs > 1 || !self.plan.reports.is_empty();
+            let built = if needs_survey { self.workspace().sandbox.survey()? } else { Survey::new() };
             for run in 1..=runs {
                 let mut files = files.clone();
-                record(self.test(command, &mut files)?, files)?;
-                let Some(built) = built.as_ref().filter(|_| run < runs) else { break };
-                if !self.workspace().rewind(built)? {
+                record(self.test(command, &built, &mut files)?, files)?;
+                if run == runs || !self.workspace().rewind(&built)? {
                     break;
                 }
             }
@@ -159,9 +159,9 @@ impl Trial {
         Ok(failure.map(|(verdict, reason)| observation(stage, command, verdict, reason)))
     }
 
-    fn test(&self, command: &Rendered, files: &mut Files) -> Result<Observation> {
+    fn test(&self, command: &Rendered, built: &Survey, files: &mut Files) -> Result<Observation> {
         let (exit, log) = self.execute(command)?;
-        let tests = self.collect_reports(files)?;
+        let tests = self.collect_reports(built, files)?;
         let results = tests.as_deref().unwrap_or_default();
         let (verdict, reason) = match exit {
             Exit::TimedOut => (Verdict::Timeout, self.describe_limit(Stage::Test, exit)),
@@ -201,13 +201,14 @@ impl Trial {
         }
     }
 
-    /// The results in the reports that this trial wrote. One that was committed shows nothing.
-    fn collect_reports(&self, files: &mut Files) -> Result<Option<Vec<TestResult>>> {
+    /// The results in the reports that the test step wrote. One that was committed, or that an earlier
+    /// step left, shows nothing.
+    fn collect_reports(&self, built: &Survey, files: &mut Files) -> Result<Option<Vec<TestResult>>> {
         if self.plan.reports.is_empty() {
             return Ok(None);
         }
         let filter = PathFilter::new(self.plan.reports.iter().map(String::as_str))?;
-        let written = self.workspace().written_files()?;
+        let written = self.workspace().written_files(built)?;
         let is_report = |path: &&BStr| relative_to(TREE, path).is_some_and(|path| filter.matches(path));
         let paths: Vec<&BStr> = written.iter().map(|path| path.as_bstr()).filter(is_report).collect();
         let mut tests: Option<Vec<TestResult>> = None;

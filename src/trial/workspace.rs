@@ -76,11 +76,12 @@ impl Workspace {
         self.sandbox.write(&mut files.iter().map(|(path, file)| entry(path, file, cancel)))
     }
 
-    /// The files that steps have made or changed since the tree was laid.
-    pub fn written_files(&mut self) -> Result<Vec<BString>> {
+    /// The files that steps have made or changed since `checkpoint`, a survey of the tree now laid.
+    pub fn written_files(&mut self, checkpoint: &Survey) -> Result<Vec<BString>> {
         let found = self.sandbox.survey()?.into_iter().filter(|(path, now)| {
-            // Where it cannot be told, a file that was there before is taken for unchanged.
+            // Where it cannot be told, a file that was laid is taken for unchanged.
             !now.is_folder
+                && !is_intact(checkpoint.get(path), now)
                 && self.pristine.get(path).is_none_or(|before| before.fingerprint.is_some() && before != now)
         });
         let mut paths: Vec<_> = found.map(|(path, _)| path).collect();
