@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
+
+use regex::{Captures, Regex};
 
 use super::toolchains::words;
 use crate::base::{Reads, lock};
@@ -39,16 +41,20 @@ impl Programs {
         Self { reads, known: Mutex::default() }
     }
 
-    pub fn describe(&self, commands: &str) -> BTreeSet<String> {
+    /// `env` is what the commands get on top of hunt's own environment.
+    pub fn describe(&self, commands: &str, env: &[(String, String)]) -> BTreeSet<String> {
+        // Quotes may hold a nested command, or one path with spaces, so both readings count.
+        let unquoted = commands.lines().filter_map(shlex::split).flatten().collect::<Vec<_>>();
+        let unquoted = unquoted.iter().map(|word| word.trim_matches([';', '&', '|', '(', ')']));
         let mut known = lock(&self.known);
-        let describe =
-            |word: &str| known.entry(word.to_owned()).or_insert_with(|| self.identify(word)).clone();
-        words(commands).filter_map(describe).collect()
+        let describe = |word: &str| {
+            known.entry(expand(word, env)).or_insert_with_key(|word| self.identify(word)).clone()
+        };
+        words(commands).chain(unquoted).filter_map(describe).collect()
     }
 
     fn identify(&self, word: &str) -> Option<String> {
-        let in_home =
-            ["~/", "$HOME/"].iter().find_map(|home| Some(dirs::home_dir()?.join(word.strip_prefix(home)?)));
+        let in_home = word.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
         let named = in_home.or_else(|| word.starts_with('/').then(|| PathBuf::from(word)));
         let path = named.clone().or_else(|| which::which(word).ok().filter(|_| !word.contains('/')))?;
         let found = path.metadata().ok().filter(|found| found.is_file())?;
@@ -68,6 +74,19 @@ impl Programs {
             found.mtime_nsec()
         ))
     }
+}
+
+/// `word` with the variables filled in whose values are known before the step starts.
+fn expand(word: &str, env: &[(String, String)]) -> String {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)\$(\w+|\{\w+\})").expect("a valid pattern"));
+    let value = |found: &Captures<'_>| {
+        let name = found[1].trim_matches(['{', '}']);
+        let given = env.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.clone());
+        let inherited = || std::env::var(name).ok().filter(|_| !matches!(name, "PWD" | "OLDPWD" | "TMPDIR"));
+        given.or_else(inherited).unwrap_or_else(|| found[0].to_owned())
+    };
+    VARIABLE.replace_all(word, value).into_owned()
 }
 
 fn has_program_ending(path: &Path) -> bool {

@@ -307,7 +307,7 @@ impl Planner {
         add(&(&plan.steps, &plan.env, &plan.preamble, &plan.workdir, &plan.reports, &plan.caches));
         add(&(plan.timeout, plan.prefers_bash, setup, lab.identity(), env!("CARGO_PKG_VERSION")));
         if let Some(versions) = lab.host_versions() {
-            add(&self.programs.describe(&commands(plan)));
+            add(&self.programs.describe(&commands(plan), &plan.env));
             used.iter()
                 .filter_map(|toolchain| toolchain.version.as_ref())
                 .for_each(|it| add(&versions.of(it)));
