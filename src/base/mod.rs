@@ -16,9 +16,13 @@ pub use reads::Reads;
 
 /// `text` with the control characters that a terminal would obey made visible.
 pub fn printable(text: &str) -> String {
-    let is_bidi_control = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_obeyed = |c: char| (c.is_control() && c != '\n' && c != '\t') || is_bidi_control(c);
     text.chars().map(|c| if is_obeyed(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// Whether a terminal would take `c` for an order, and not show it.
+pub fn is_obeyed(c: char) -> bool {
+    let is_bidi_control = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    (c.is_control() && c != '\n' && c != '\t') || is_bidi_control
 }
 
 /// `text` as one word of a POSIX shell command.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::base::Error;
+use crate::base::{Error, is_obeyed};
 use crate::regression::{Answer, Doubt, Finding, Reach, Stop, Tried};
 use crate::repo::Commit;
 use crate::script::Kind;
@@ -27,8 +27,13 @@ pub fn scripts(rows: &[(Kind, &str, String)]) -> String {
     line(json!({"schema": SCHEMA, "scripts": rows.iter().map(row).collect::<Vec<_>>()}))
 }
 
+/// JSON lets some characters stand that a terminal would obey.
 fn line(document: Value) -> String {
-    format!("{document}\n")
+    let mut line = String::new();
+    for c in document.to_string().chars() {
+        if is_obeyed(c) { line.push_str(&format!("\\u{:04x}", u32::from(c))) } else { line.push(c) }
+    }
+    line + "\n"
 }
 
 fn regression(finding: &Finding) -> Value {
