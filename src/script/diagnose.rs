@@ -75,7 +75,8 @@ fn span(source: &Located, position: Position) -> Range<usize> {
     let column = text[line..].char_indices().nth(position.position().unwrap_or(1).saturating_sub(1));
     // An error at the very end is shown on the last thing written.
     let last = text.trim_end().char_indices().next_back().map_or(0, |(at, _)| at);
-    let start = column.map_or(last, |(at, _)| line + at).min(last);
+    // Rhai may place a token on the space before it.
+    let start = column.map_or(last, |(at, _)| text.len() - text[line + at..].trim_start().len()).min(last);
     let word = text[start..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len() - start);
     start..text.ceil_char_boundary(start + word.max(1))
 }
