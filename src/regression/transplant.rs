@@ -9,7 +9,7 @@ use bstr::{BString, ByteSlice};
 use super::Job;
 use crate::base::{Located, PathFilter, Result, tree_path};
 use crate::recipe::Known;
-use crate::repo::{Checkout, Commit, Edit, Repo, Tree, files_below, short_id};
+use crate::repo::{Checkout, Commit, Edit, Repo, Tree, short_id};
 use crate::script::to_script;
 
 pub struct Transplanter<'a> {
@@ -41,12 +41,10 @@ impl<'a> Transplanter<'a> {
         let mut edits = Vec::new();
         for path in paths {
             let committed = self.committed.get(&path).cloned();
-            let on_disk = self.repo.work_tree().map(|root| root.join(path.to_path_lossy()));
-            let file =
-                match on_disk.filter(|on_disk| on_disk.is_file() && !(self.is_fix && committed.is_some())) {
-                    Some(on_disk) => files_below(&on_disk, &self.job.reads)?.pop().map(|(_, file)| file),
-                    None => committed,
-                };
+            let file = match committed {
+                Some(file) if self.is_fix => Some(file),
+                _ => self.repo.working_file(path.as_bstr(), &self.job.reads)?.or(committed),
+            };
             edits.extend(file.map(|file| Edit { path, file }));
         }
         Ok(edits)
@@ -69,11 +67,14 @@ impl<'a> Transplanter<'a> {
                 working.iter().filter(|path| filter.matches(path)).cloned().collect();
             // A file that is named outright counts even if git ignores it.
             let named = tree_path(&pattern.text)?;
-            if let Some(file) =
-                self.repo.work_tree().map(|root| root.join(&named)).filter(|_| committed.is_empty())
+            if let Some(file) = self
+                .repo
+                .work_tree()
+                .map(|root| root.join(&named))
+                .filter(|_| !self.is_fix || committed.is_empty())
             {
                 self.job.reads.note(&file);
-                on_disk.extend(file.is_file().then(|| named.into()));
+                on_disk.extend((committed.is_empty() && file.is_file()).then(|| named.into()));
             }
             let found = if on_disk.is_empty() || (self.is_fix && !committed.is_empty()) {
                 committed
@@ -113,8 +114,11 @@ impl<'a> Transplanter<'a> {
             "workdir": self.job.recipe.workdir,
             "failure": failure.unwrap_or_default(),
         });
-        let chosen: Vec<String> =
+        let chosen: BTreeSet<String> =
             self.job.scripts.module("transplant")?.call_for("choose", (to_script(facts),))?;
-        Ok(chosen.into_iter().map(BString::from).collect())
+        // Scripts know a path only as text, which has lost any bytes that are not UTF-8.
+        let paths =
+            self.committed.iter().map(|(path, _)| path).chain(working.iter().map(|path| path.as_bstr()));
+        Ok(paths.filter(|path| chosen.contains(&*path.to_str_lossy())).map(BString::from).collect())
     }
 }

@@ -1,11 +1,12 @@
 //! The user's files as they are on disk, committed or not.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use bstr::{BString, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 
 use super::{File, FileKind, Repo};
 use crate::base::{Cancel, Context, Reads, Result};
@@ -21,6 +22,17 @@ impl Repo {
         let status =
             ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
         self.list_working(&status, "XY ".len(), cancel)
+    }
+
+    /// The file at `path`, if there is one. A link stays a link, as it would in a commit.
+    pub fn working_file(&self, path: &BStr, reads: &Reads) -> Result<Option<File>> {
+        let Some(root) = self.work_tree() else { return Ok(None) };
+        let path = root.join(path.to_path_lossy());
+        reads.note(&path);
+        match read_file(&path, false) {
+            Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            file => file.or_cannot(format_args!("read {}", path.display())),
+        }
     }
 
     pub fn ignores(&self, path: &Path) -> bool {
