@@ -1,5 +1,16 @@
 //! Tests that drive the real `hunt` command, with real git and real toolchains.
 
+mod answers;
+mod commands;
 mod containers;
+mod diagnostics;
+mod interruption;
+mod isolation;
+mod recipes;
+mod repositories;
+mod reuse;
 mod sandbox_contract;
 mod support;
+mod transplant;
+mod verdicts;
+mod watch;

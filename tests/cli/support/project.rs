@@ -32,6 +32,22 @@ impl Project {
         self.commit(&format!("state {letter}"), &[("state", &state), ("serial", &serial)])
     }
 
+    /// Starts a new line of history at `parent`, with a commit for each letter, newest first.
+    pub fn branch(&self, parent: &str, letters: &str) -> Vec<String> {
+        self.git(&["checkout", "--quiet", "--detach", parent]);
+        let mut commits: Vec<_> = letters.chars().rev().map(|letter| self.commit_state(letter)).collect();
+        commits.reverse();
+        commits
+    }
+
+    /// Checks out a new merge of `parents` whose `state` is `letter`.
+    pub fn merge(&self, letter: char, [first, second]: [&str; 2]) -> String {
+        let tree = format!("{}^{{tree}}", self.commit_state(letter));
+        let merge = self.git(&["commit-tree", &tree, "-p", first, "-p", second, "-m", "merge"]);
+        self.git(&["checkout", "--quiet", "--detach", &merge]);
+        merge
+    }
+
     /// Writes a recipe, outside the repository, whose steps build unless `state` is B and pass if it
     /// is P. Returns its path.
     pub fn state_recipe(&self, rest: &str) -> String {
@@ -56,6 +72,11 @@ impl Project {
     /// The lines of a file outside the repository; none if it is missing.
     pub fn lines_beside(&self, name: &str) -> Vec<String> {
         std::fs::read_to_string(self.beside(name)).unwrap_or_default().lines().map(str::to_owned).collect()
+    }
+
+    /// Whether there is such a file outside the repository.
+    pub fn has_beside(&self, name: &str) -> bool {
+        self.folder.path().join(name).exists()
     }
 
     pub fn write(&self, path: impl AsRef<Path>, content: &str) {
@@ -99,15 +120,32 @@ impl Project {
         command
     }
 
-    /// The real command, ready to start in the repository.
+    /// The real command, ready to start in the repository. Steps find the folder around it in `$BESIDE`.
     pub fn hunt_command(&self, arguments: &[&str]) -> Command {
         let mut hunt = self.command(env!("CARGO_BIN_EXE_hunt"));
         hunt.args(arguments).env("HUNT_CACHE_DIR", self.beside("cache")).env("NO_COLOR", "1");
+        hunt.env("BESIDE", self.folder.path());
         hunt
     }
 
     pub fn hunt(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.hunt_command(arguments))
+    }
+
+    /// Runs a recipe for its `--json` result. With one worker, the order of trials is always the same.
+    pub fn json(&self, recipe: &str) -> Run {
+        self.json_with(recipe, &[])
+    }
+
+    /// The same, with a `--set` for each of `settings`.
+    pub fn json_with(&self, recipe: &str, settings: &[&str]) -> Run {
+        let mut hunt = self.hunt_command(&["recipe", recipe, "--json", "--jobs=1"]);
+        Run::of(hunt.args(settings.iter().map(|setting| format!("--set={setting}"))))
+    }
+
+    /// Runs a recipe, with one worker, for the result that people read.
+    pub fn text(&self, recipe: &str) -> Run {
+        self.hunt(&["recipe", recipe, "--jobs=1"])
     }
 
     pub fn start_hunt(&self, arguments: &[&str]) -> Running {

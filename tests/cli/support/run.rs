@@ -32,6 +32,27 @@ impl Run {
         self
     }
 
+    #[track_caller]
+    pub fn never_says(&self, text: &str) -> &Self {
+        assert!(!self.to_string().contains(text), "`{text}` is in {self}");
+        self
+    }
+
+    /// What the `--json` result says of one commit.
+    #[track_caller]
+    pub fn tried(&self, commit: &str) -> Value {
+        let regression = self.regression();
+        let found = regression["tried"].as_array().unwrap().iter().find(|tried| tried["commit"] == commit);
+        found.unwrap_or_else(|| panic!("{commit} was not tried: {self}")).clone()
+    }
+
+    /// Asserts one field of the `--json` result.
+    #[track_caller]
+    pub fn has(&self, field: &str, value: impl Into<Value>) -> &Self {
+        assert_eq!(self.regression()[field], value.into(), "`{field}` in {self}");
+        self
+    }
+
     /// The regression job's part of the last `--json` document.
     #[track_caller]
     pub fn regression(&self) -> Value {
