@@ -15,7 +15,7 @@ const COREUTILS: &str =
 /// writing, and one that needs a volume to last locks it for reading.
 pub static CACHES: RwLock<()> = RwLock::new(());
 
-/// Whether there is an engine to test on. The user's everyday engine is left alone.
+/// Whether `DOCKER_HOST` names an engine to test on. The default one is never used.
 pub fn require_engine() -> bool {
     let is_chosen = std::env::var_os("DOCKER_HOST").is_some();
     (is_chosen || skip("DOCKER_HOST is not set; `.ci/with-engine cargo test` starts an engine"))
