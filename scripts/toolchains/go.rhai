@@ -1,0 +1,63 @@
+import "hunt/project" as project;
+
+export const description = "Go: the test functions of the transplanted files";
+export const priority = 50;
+export const programs = ["go"];
+export const version = "go version";
+export const caches = ["GOCACHE", "~/go/pkg/mod"];
+
+export const examples = [
+    #{ files: #{ "go.mod": "" }, tests: ["cart/testdata/input.py"], steps: #{ test: "go test -v -vet=off ./..." } },
+    #{
+        files: #{ "api/go.mod": "", "api/cart/cart_test.go": "func TestTotal(t *testing.T) {}" },
+        tests: ["api/cart/cart_test.go"],
+        steps: #{ test: "cd ./api && go test -v -vet=off -run '^(TestTotal)$' ./cart" },
+    },
+    #{ files: #{ "go.mod": "", "helper_test.go": "" }, tests: ["helper_test.go"], steps: #{ test: "-vet=off ./" } },
+    #{ files: #{ "go.mod": "" }, tests: ["web/cart.test.js"], steps: () },
+];
+
+fn detect(tree) {
+    !project::find_files(tree, "go.mod").is_empty
+}
+
+fn arguments_for(tree, home, files) {
+    if files.is_empty {
+        return ["./..."];
+    }
+    let packages = project::distinct(files.map(|file| "./" + project::relative(home, file).folder()));
+    let names = files.map(|file| (tree.read(file) ?? "").captures(#"^func ((?:Test|Example|Fuzz)\w*)\("#));
+    // A file without test functions serves those of other files.
+    if names.some(|found| found.is_empty || found == ["TestMain"]) {
+        return packages;
+    }
+    ["-run", `^(${names.map(|found| found.join("|")).join("|")})$`] + packages
+}
+
+fn steps(tree, tests) {
+    let folders = project::folders_with(tree, "go.mod");
+    let home = project::home(tree, folders, tests, "go");
+    if home == () {
+        return;
+    }
+    let files = project::sources(tests, "go");
+    files.retain(|file| file.ends_with("_test.go") && project::nearest(folders, file) == home);
+    // Only -v shows that a test was skipped. Today's vet rejects old code that works.
+    #{ test: `${project::enter(home)}go test -v -vet=off${project::quote_all(arguments_for(tree, home, files))}` }
+}
+
+// The variable hides what `go env -w` has set, so that is asked for.
+const RUN_TESTS_AFRESH = #"export GOFLAGS="-count=1 ${GOFLAGS:-$(GOTOOLCHAIN=local go env GOFLAGS 2>/dev/null)}""#;
+
+fn isolate(tree, commands) {
+    let workspace = if project::find_files(tree, "go.work").is_empty { "off" } else { "auto" };
+    let lines = [
+        RUN_TESTS_AFRESH,
+        `case $GOWORK in off | "$HUNT_TREE"/*) ;; *) export GOWORK=${workspace}; [ ! -f "$HUNT_TREE/go.work" ] || GOWORK=auto ;; esac`,
+    ];
+    // Without a version, it is the tree's own code that is installed.
+    if commands.matches(#"\bgo install[^@;&|\n]*($|[;&|])"#) {
+        lines.push(#"export GOBIN="$TMPDIR/bin" PATH="$TMPDIR/bin:$PATH""#);
+    }
+    lines.join("\n")
+}
