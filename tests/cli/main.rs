@@ -11,6 +11,7 @@ mod repositories;
 mod reuse;
 mod sandbox_contract;
 mod support;
+mod toolchains;
 mod transplant;
 mod verdicts;
 mod watch;
