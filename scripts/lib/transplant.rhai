@@ -10,14 +10,6 @@
 
 import "hunt/paths" as paths;
 
-fn as_set(items) {
-    let set = #{};
-    for item in items {
-        set[item] = true;
-    }
-    set
-}
-
 // `path` from the root, without its `.` and `..` parts.
 fn resolve(workdir, path) {
     let parts = [];

@@ -60,6 +60,9 @@ pub fn install(engine: &mut Engine) {
         .register_fn("join", |parts: Array, separator: &str| {
             parts.iter().map(Dynamic::to_string).collect::<Vec<_>>().join(separator)
         })
+        .register_fn("as_set", |items: Array| {
+            items.iter().map(|item| (item.to_string().into(), Dynamic::TRUE)).collect::<rhai::Map>()
+        })
         .register_fn("file_name", |path: &str| file_name(path).to_owned())
         .register_fn("stem", |path: &str| {
             file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem).to_owned()
