@@ -28,6 +28,13 @@ fn sample(search) {
     picks
 }
 
+// Only trying every later commit proves that the bug did not go and come again. That is worth it
+// when hardly any are left.
+fn last_gaps(search) {
+    let later = (search.untried | search.running) & search.suspects;
+    if search.is_solved && later.len <= 2 { later.to_array() } else { [] }
+}
+
 // How likely each commit is to give a verdict. Broken builds come in stretches, which are short
 // inside the range and may reach back to the first commit where nothing behind them has run.
 fn odds_of_verdict(search) {

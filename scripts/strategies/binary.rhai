@@ -18,6 +18,6 @@ fn next(search) {
     if !search.is_bounded {
         moves::look_for_pass(search)
     } else if (search.candidates & search.unjudged).is_empty {
-        search.split(search.range)
+        search.split(search.range) + moves::last_gaps(search)
     }
 }

@@ -30,11 +30,9 @@ const BLAME_DISTANCES = [0, 5, 30];
 const MOST_FILES_BLAMED = 12;
 const MOST_HUNKS_BLAMED = 20;
 
-// The chance that a commit from before the culprit fails in the known way too.
+// The chance that a commit from before the culprit fails too.
 const OLDER_FAILURE = 0.1;
-// The chance that the bug once showed in another way.
-const FAILURE_HAS_CHANGED = 0.1;
-const TRIALS_ON_CLUES_ALONE = 6;
+const TRIALS_ON_CLUES_ALONE = 8;
 
 fn ending(path) {
     path.file_name().capture(#"\.(\w+)$"#) ?? ""
@@ -81,38 +79,30 @@ fn prior(search) {
     weights / (search.positions + 30)
 }
 
-// Until the test has passed, the culprit may lie before a failing commit or after it.
-fn look_for_pass(search, prior) {
+// A commit that fails in another way may be from before the feature worked. Then the test passes,
+// and the culprit lies, somewhere between it and the oldest commit that fails in the known way.
+fn where_failure_changes(search) {
+    let oldest_known = ((search.failed - search.failed_differently) & search.suspects).oldest;
+    let behind = search.set(oldest_known).ancestors() & search.suspects;
+    let different = search.failed_differently & behind;
+    if different.is_empty { different } else { behind - different.ancestors() }
+}
+
+// Even the known failure may be such an old one, so until the test has passed, no commit is ruled out.
+fn look_for_pass(search, prior, odds) {
     let tried = (search.all - search.untried).len;
     // The longer the clues mislead, the more a plain look into the gaps is worth.
     if tried > TRIALS_ON_CLUES_ALONE && tried % 2 == 0 || tried >= search.options.samples {
         return moves::sample(search);
     }
-    let before_known_failures = search.all;
-    for commit in (search.failed - search.failed_differently).to_array() {
-        before_known_failures &= search.set(commit).ancestors();
-    }
-    let odds = moves::odds_of_verdict(search);
-    let weights = prior * odds
-        * before_known_failures.scores(1, OLDER_FAILURE)
-        * search.failed_differently.ancestors().scores(FAILURE_HAS_CHANGED, 1)
-        // A commit whose parent fails did not bring the failure in.
-        * search.failed.children().scores(0, 1);
-    search.split(search.suspects, weights, odds)
-}
-
-// The commits between the oldest that fails in the known way and those that fail in another.
-fn before_failure_changes(search) {
-    let different = search.failed_differently & search.suspects & search.candidates.descendants();
-    let same = (search.failed - search.failed_differently) & different.descendants();
-    if different.is_empty || !(same.ancestors() & search.candidates & (search.failed - different)).is_empty {
-        return search.set([]);
-    }
-    (search.set(same.oldest).ancestors() & search.suspects) - different.ancestors()
+    // Between an old failure and the culprit, the feature must have been made to work.
+    let room = search.failed.distances_back.min(1000) - 1;
+    let chance = search.range.scores(1, 0).max(OLDER_FAILURE * room / (room + 30));
+    search.split(search.suspects, prior * chance * odds, odds)
 }
 
 fn scope(search) {
-    if search.is_bounded { search.range | before_failure_changes(search) } else { search.suspects }
+    if search.is_bounded { search.range | where_failure_changes(search) } else { search.suspects }
 }
 
 fn next(search) {
@@ -121,9 +111,11 @@ fn next(search) {
         this.prior = prior(search);
         this.awaits_failure = search.clues.changes.is_empty && search.clues.failure == "";
     }
-    if !search.is_bounded {
-        return look_for_pass(search, this.prior);
-    }
     let odds = moves::odds_of_verdict(search);
-    search.split(before_failure_changes(search), this.prior, odds) + search.split(search.range, this.prior, odds)
+    let picks = search.split(where_failure_changes(search), this.prior, odds);
+    if search.is_bounded {
+        picks + search.split(search.range, this.prior, odds) + moves::last_gaps(search)
+    } else {
+        picks + look_for_pass(search, this.prior, odds)
+    }
 }

@@ -16,7 +16,7 @@ export const examples = [
 
 fn next(search) {
     if search.is_bounded {
-        search.split(search.range, search.all.scores(1, 1), moves::odds_of_verdict(search))
+        search.split(search.range, search.all.scores(1, 1), moves::odds_of_verdict(search)) + moves::last_gaps(search)
     } else {
         moves::look_for_pass(search)
     }

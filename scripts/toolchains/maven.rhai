@@ -81,6 +81,11 @@ fn steps(tree, tests) {
     }
 }
 
+// Whether steps start in one module of a larger build.
+fn is_inside_reactor(tree) {
+    tree.workdir != "" && reactor_of(tree.root, project::folders_with(tree.root, "pom.xml"), tree.workdir) != tree.workdir
+}
+
 fn isolate(tree, commands) {
     // Two workers that resume one download corrupt it.
     let options = "-Daether.connector.resumeDownloads=false -Dmaven.build.cache.enabled=false -Dmaven.deploy.skip=true";
@@ -89,10 +94,10 @@ fn isolate(tree, commands) {
     let installs_jars = project::find_files(tree, "pom.xml").some(|pom| tree.contains(pom, "install-file"));
     // Maven would take the other modules from those that the user has installed.
     let leaves_modules_out = code.matches(#"\s(-pl|--projects)\b"#) && !code.matches(#"\s(-am|--also-make)(\s|$)"#);
-    if !(installs || installs_jars || leaves_modules_out) {
+    if !(installs || installs_jars || leaves_modules_out || is_inside_reactor(tree)) {
         return `export MAVEN_OPTS="$MAVEN_OPTS ${options} -Dmaven.install.skip=true"`;
     }
     let repository = `-Dmaven.repo.local=${jvm::PRIVATE_REPOSITORY}`;
-    jvm::make_private_repository(tree, code)
+    jvm::make_private_repository(tree.root, code)
         + `export MAVEN_OPTS="$MAVEN_OPTS ${options} ${repository}" MAVEN_ARGS="$MAVEN_ARGS ${repository}"`
 }

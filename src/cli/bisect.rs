@@ -50,6 +50,8 @@ const EXAMPLES: &str = "Examples:
 pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
     let here = Here::find()?;
     let test = Some(here.command_line(&arguments.command)).filter(|line| !line.is_empty());
+    // A toolchain finds the test's project itself, and may need all of the tree to build it.
+    let workdir = here.in_repo(Path::new(".")).filter(|folder| test.is_some() && !folder.is_empty());
     let flags = [
         ("--fix", "regression.fix", arguments.fix),
         ("--bad", "regression.bad", arguments.bad),
@@ -59,7 +61,7 @@ pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
         ("--timeout", "timeout", arguments.timeout),
         ("--build", "steps.build", arguments.build.as_deref().map(Template::escape)),
         ("the command", "steps.test", test.as_deref().map(Template::escape)),
-        ("the current folder", "workdir", here.in_repo(Path::new(".")).filter(|folder| !folder.is_empty())),
+        ("the current folder", "workdir", workdir),
     ];
     let mut settings: Vec<_> = flags
         .iter()

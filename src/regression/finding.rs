@@ -118,7 +118,8 @@ pub fn tried(hunt: &Hunt<'_, '_>, commit: Oid) -> Result<Option<Tried>> {
         passes: tally.passes,
         failures: tally.failures,
         runs: tally.runs,
-        is_reused: tally.deciding.is_saved() && !trials.built.contains(&commit),
+        is_reused: tally.deciding.is_saved()
+            && trials.ledger.key(commit).and_then(|key| trials.built.get(&key)) != Some(&commit),
         milliseconds: tally.deciding.observation.milliseconds,
         logs: trials.logs.folder(tally.deciding.id).map(PathBuf::from),
         reason: tally.judgement.reason,

@@ -7,9 +7,10 @@ use super::checks::Refusal;
 use super::finding::{self, Finding, Tried};
 use super::search::{Assessment, Mark, Search};
 use super::strategy::{Clues, Strategy};
+use super::transplant::Transplanter;
 use super::trials::{News, Trials};
 use crate::base::Result;
-use crate::repo::Oid;
+use crate::repo::{Edit, Oid};
 
 /// A failure that is not the known one is more likely to be chance.
 const EXTRA_REPEATS_IF_DIFFERENT: usize = 2;
@@ -22,6 +23,13 @@ pub struct Ends {
     /// The newest commit at which the test fails.
     pub start: Oid,
     pub good: Option<Oid>,
+}
+
+pub enum Ended {
+    Found(Box<Finding>),
+    Refused(Refusal),
+    /// The failure named the test, so the hunt must start again with these files.
+    TestNamed(Vec<Edit>),
 }
 
 /// Shows a hunt while it runs.
@@ -57,12 +65,13 @@ pub struct Hunt<'a, 'job> {
 }
 
 impl<'a, 'job> Hunt<'a, 'job> {
+    /// `undecided` is asked for a transplant once the known failure's output is there.
     pub fn run(
         trials: &'a mut Trials<'job>,
         ends: Ends,
-        strategy: Strategy,
+        undecided: Option<&Transplanter<'_>>,
         observer: &'a dyn Observer,
-    ) -> Result<Result<Finding, Refusal>> {
+    ) -> Result<Ended> {
         trials.reset();
         // The first trials need not wait for a long history to be read.
         for commit in ends.checked().take(trials.free()) {
@@ -77,7 +86,7 @@ impl<'a, 'job> Hunt<'a, 'job> {
                 trials.look_up(commit)?;
             }
         }
-        let search = Search::new(graph);
+        let (search, strategy) = (Search::new(graph), trials.job.strategy.clone());
         let mut hunt = Self {
             trials,
             ends,
@@ -90,10 +99,10 @@ impl<'a, 'job> Hunt<'a, 'job> {
             knows_symptom: false,
         };
         hunt.refresh_all()?;
-        hunt.pursue()
+        hunt.pursue(undecided)
     }
 
-    fn pursue(&mut self) -> Result<Result<Finding, Refusal>> {
+    fn pursue(&mut self, mut undecided: Option<&Transplanter<'_>>) -> Result<Ended> {
         let mut just_tried = None;
         loop {
             self.trials.job.cancel.check()?;
@@ -104,13 +113,19 @@ impl<'a, 'job> Hunt<'a, 'job> {
             if self.flaky.is_none()
                 && let Some(refusal) = self.ends.refusal(self.trials)?
             {
-                return Ok(Err(refusal));
+                return Ok(Ended::Refused(refusal));
+            }
+            if let Some(transplanter) = undecided.take_if(|_| self.knows_symptom) {
+                let transplant = transplanter.choose(Some(&self.clues.failure()))?;
+                if !transplant.is_empty() {
+                    return Ok(Ended::TestNamed(transplant));
+                }
             }
             if self.flaky.is_none() && self.start_trials(&assessment)? {
                 continue;
             }
             if self.flaky.is_some() || self.trials.is_idle() {
-                return finding::conclude(self, &assessment).map(Ok);
+                return finding::conclude(self, &assessment).map(|finding| Ended::Found(Box::new(finding)));
             }
             self.observer.progress(&self.progress(&assessment));
             match self.trials.wait()? {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use self::checks::Refusal;
 pub use self::finding::{Answer, Doubt, Finding, Reach, Stop, Tried};
-use self::hunt::{Ends, Hunt};
+use self::hunt::{Ended, Ends, Hunt};
 pub use self::hunt::{Observer, Progress};
 use self::logs::Logs;
 pub use self::search::Mark;
@@ -78,20 +78,19 @@ impl Job {
         let transplanter = Transplanter::new(self, &repo, &checkout, &known)?;
         let mut trials = Trials::new(self, session, &repo, &checkout, lab, &known, logs)?;
         trials.transplant = transplanter.choose(None)?;
-        if transplanter.should_ask_failure(&trials.transplant) {
-            let failure = trials.failure_at(known.id, observer)?;
-            trials.transplant = transplanter.choose(Some(&failure))?;
-        }
+        let mut undecided = transplanter.should_ask_failure(&trials.transplant).then_some(&transplanter);
 
-        // A fix that is a merge may have brought in the fix from either side.
         let mut first_refusal = None;
-        while let Some(ends_to_try) = ends.next() {
-            match Hunt::run(&mut trials, ends_to_try, self.strategy.clone(), observer)? {
-                Ok(finding) => return Ok(finding),
-                Err(Refusal::StartPasses(error)) if ends.peek().is_some() => {
-                    first_refusal = first_refusal.or(Some(error))
+        while let Some(&current) = ends.peek() {
+            match Hunt::run(&mut trials, current, undecided.take(), observer)? {
+                Ended::Found(finding) => return Ok(*finding),
+                Ended::TestNamed(transplant) => trials.transplant = transplant,
+                // A fix that is a merge may have brought in the fix from either side.
+                Ended::Refused(Refusal::StartPasses(error)) if ends.len() > 1 => {
+                    first_refusal = first_refusal.or(Some(error));
+                    ends.next();
                 }
-                Err(Refusal::StartPasses(error) | Refusal::Other(error)) => {
+                Ended::Refused(Refusal::StartPasses(error) | Refusal::Other(error)) => {
                     return Err(first_refusal.unwrap_or(error));
                 }
             }

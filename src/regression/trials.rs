@@ -1,14 +1,14 @@
 //! Runs the trials of commits, each on a thread, and keeps what they show.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
+use super::Job;
 use super::ledger::Ledger;
 use super::logs::Logs;
 use super::symptom::Symptom;
-use super::{Job, Observer, Progress};
 use crate::base::{Cancel, Context, Error, Fault, Result};
 use crate::repo::{Checkout, Commit, Edit, Oid, Repo, Variant, short_id};
 use crate::trial::{
@@ -26,8 +26,9 @@ pub struct Trials<'a> {
     pub ledger: Ledger,
     pub logs: Logs,
     pub store: Arc<Store>,
-    /// The commits that were built in this run, and how many runs of the test repeated another.
-    pub built: HashSet<Oid>,
+    /// For each key, the commit that this run first built for it.
+    pub built: HashMap<Key, Oid>,
+    /// How many runs of the test repeated another.
     pub repeats: usize,
     checkout: &'a Checkout,
     lab: Arc<Lab>,
@@ -80,7 +81,7 @@ impl<'a> Trials<'a> {
             ledger: Ledger::new(Symptom::new(job.recipe.regression.test.clone()), Arc::clone(&store)),
             logs,
             store,
-            built: HashSet::new(),
+            built: HashMap::new(),
             repeats: 0,
             checkout,
             lab,
@@ -244,7 +245,8 @@ impl<'a> Trials<'a> {
             let error = Error::cannot_run("a `setup` step failed").with_evidence(self.evidence(&stored)?);
             return self.store.forget(stored.id).and(Err(error));
         }
-        self.repeats += usize::from(!self.built.insert(commit));
+        self.repeats += usize::from(self.built.contains_key(&key));
+        self.built.entry(key).or_insert(commit);
         // The host has changed in some way that no key covers.
         let is_revised = self.is_on_host() && self.ledger.contradicts_earlier_run(key, &stored);
         if is_revised {
@@ -278,16 +280,6 @@ impl<'a> Trials<'a> {
             .filter(|test| test.outcome == crate::trial::TestOutcome::Fail);
         let names: String = failed.map(|test| format!("FAILED {}\n", test.id())).collect();
         Ok(names + plain_text(&self.last_log(stored)?).as_str())
-    }
-
-    /// Tries one commit by itself, and returns its [`Self::failure_text`].
-    pub fn failure_at(&mut self, commit: Oid, observer: &dyn Observer) -> Result<String> {
-        self.try_once(commit)?;
-        while !self.is_idle() {
-            observer.progress(&Progress { running: self.running(), ..Progress::default() });
-            self.wait()?;
-        }
-        self.ledger.tally(commit).map_or(Ok(String::new()), |tally| self.failure_text(tally.deciding))
     }
 }
 

@@ -56,6 +56,8 @@ pub fn relative_to<'a>(folder: &str, path: &'a [u8]) -> Option<&'a BStr> {
 
 pub fn install(engine: &mut Engine) {
     install_reading::<TreeView>(engine);
+    engine.register_get("workdir", |view: &mut TreeView| view.workdir.clone());
+    engine.register_get("root", |view: &mut TreeView| TreeView { workdir: String::new(), ..view.clone() });
 }
 
 pub fn install_reading<T: Readable>(engine: &mut Engine) {

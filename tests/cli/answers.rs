@@ -52,8 +52,8 @@ fn a_bug_that_came_twice_is_blamed_on_its_latest_introduction() {
 }
 
 #[test]
-fn an_unbuildable_commit_does_not_hide_the_latest_introduction_from_linear() {
-    assert_answer(&["linear"], "PFBPFP", "candidates", &[1, 2]);
+fn an_unbuildable_commit_does_not_hide_the_latest_introduction() {
+    assert_answer(&STRATEGIES, "PFBPFP", "candidates", &[1, 2]);
 }
 
 #[test]

@@ -140,11 +140,12 @@ fn every_worker_is_kept_busy() {
     // No trial ends before four have started.
     let meet =
         r#"echo >> "$BESIDE/started"; until [ $(wc -l < "$BESIDE/started") -ge 4 ]; do sleep 0.05; done"#;
-    for strategy in ["linear", "binary", "skip-on-build-fail", "guided"] {
+    let fixed = ["linear", "binary", "skip-on-build-fail", "guided"].map(|strategy| ("fix: HEAD", strategy));
+    for (known, strategy) in fixed.into_iter().chain([("bad: HEAD~", "guided")]) {
         project.write("../started", "");
         let recipe = project.recipe(&format!(
-            "steps: {{build: '{meet}', test: grep P state}}\ntimeout: 60s\nenv: {{FRESH: {strategy}}}\n\
-             regression: {{fix: HEAD, strategy: {strategy}}}"
+            "steps: {{build: '{meet}', test: grep P state}}\ntimeout: 60s\nenv: {{FRESH: '{strategy} {known}'}}\n\
+             regression: {{{known}, strategy: {strategy}}}"
         ));
         project
             .hunt(&["recipe", &recipe, "--json", "--jobs=4"])
@@ -178,6 +179,6 @@ fn commits_with_the_same_tree_are_tried_once() {
     for _ in 0..3 {
         project.commit("nothing", &[]);
     }
-    project.json(&project.recipe(COUNTING)).blames(&commits[0]);
+    project.json(&project.recipe(COUNTING)).blames(&commits[0]).has("trials", 2);
     assert_eq!(project.lines_beside("ran").concat(), "FPFP");
 }

@@ -78,13 +78,6 @@ impl Commits {
         self
     }
 
-    /// The commits that have one of these as a parent.
-    pub fn children(self) -> Self {
-        let is_child =
-            |commit: &usize| self.graph.parents(*commit).iter().any(|parent| self.contains(*parent));
-        Self::of(&self.graph, (0..self.graph.count()).filter(is_child))
-    }
-
     /// These commits and their descendants.
     pub fn descendants(mut self) -> Self {
         for commit in (0..self.members.maximum().unwrap_or(0)).rev() {

@@ -47,6 +47,10 @@ impl Clues {
         }))
     }
 
+    pub fn failure(&self) -> String {
+        lock(&self.0.failure).clone()
+    }
+
     /// Gives the output of the known failure, once there is one.
     pub fn set_failure(&self, log: String) {
         *lock(&self.0.failure) = log;
@@ -100,7 +104,7 @@ pub fn install(engine: &mut Engine) {
     engine
         .register_type_with_name::<Clues>("Clues")
         .register_get("tests", |clues: &mut Clues| to_script(&clues.0.tests))
-        .register_get("failure", |clues: &mut Clues| lock(&clues.0.failure).clone())
+        .register_get("failure", |clues: &mut Clues| clues.failure())
         .register_get("changes", |clues: &mut Clues| clues.0.changes())
         .register_get("examined", |clues: &mut Clues| Commits::of(&clues.0.graph, clues.0.examined()))
         .register_get("paths", |clues: &mut Clues| -> NativeResult<Array> {

@@ -31,7 +31,7 @@ fn graphs() -> impl Strategy<Value = Vec<Vec<usize>>> {
             // Nearly every branch forks from somewhere.
             let tip = (0..commit)
                 .find(|newer| parents[*newer].is_empty())
-                .filter(|_| shape % 2 == 0 || commit + 1 == count);
+                .filter(|_| shape.is_multiple_of(2) || commit + 1 == count);
             let other = tip.or((shape == 9).then(|| other.index(commit))).filter(|other| *other != child);
             other.into_iter().for_each(|other| parents[other].push(commit));
         }
@@ -64,7 +64,7 @@ fn histories(broken_share: f64, older_failures: bool) -> impl Strategy<Value = (
         let verdict = |at: usize| match at {
             1.. if broken[at] => (Mark::Unjudged, false),
             _ if has_bug[at] => (Mark::Fail, false),
-            _ if works.as_ref().is_some_and(|works| !works[at]) => (Mark::Fail, at % 2 == 0),
+            _ if works.as_ref().is_some_and(|works| !works[at]) => (Mark::Fail, at.is_multiple_of(2)),
             _ => (Mark::Pass, false),
         };
         (History { verdicts: (0..parents.len()).map(verdict).collect(), parents }, culprit)

@@ -23,16 +23,15 @@ impl Scores {
     }
 }
 
-/// How many positions lie between each commit and the nearest member; infinite if there is none.
-fn distances(set: &Commits) -> Scores {
-    let mut members = set.iter().peekable();
-    let mut previous = f64::NEG_INFINITY;
+/// For each commit, what `pick` makes of how many positions away the nearest member is: among the
+/// older commits, and among the rest. A distance is infinite if there is no member on that side.
+fn distances(set: &Commits, pick: fn(f64, f64) -> f64) -> Scores {
+    let mut members = set.iter().map(|member| member as f64).peekable();
+    let mut newer = f64::NEG_INFINITY;
     Scores::new(set.graph(), |commit| {
-        if members.next_if_eq(&commit).is_some() {
-            previous = commit as f64;
-        }
-        let next = members.peek().map_or(f64::INFINITY, |member| *member as f64);
-        (commit as f64 - previous).min(next - commit as f64)
+        let commit = commit as f64;
+        newer = members.next_if_eq(&commit).unwrap_or(newer);
+        pick(members.peek().unwrap_or(&f64::INFINITY) - commit, commit - newer)
     })
 }
 
@@ -84,5 +83,6 @@ pub fn install(engine: &mut Engine) {
                 Ok(Scores::new(set.graph(), |commit| if set.contains(commit) { inside } else { outside }))
             },
         )
-        .register_get("distances", |set: &mut Commits| distances(set));
+        .register_get("distances", |set: &mut Commits| distances(set, f64::min))
+        .register_get("distances_back", |set: &mut Commits| distances(set, |to_older, _| to_older));
 }

@@ -126,7 +126,6 @@ fn install_sets(engine: &mut Engine) {
             Commits::of(set.graph(), set.iter().take(count.max(0) as usize))
         })
         .register_fn("ancestors", Commits::ancestors)
-        .register_fn("children", Commits::children)
         .register_fn("descendants", Commits::descendants)
         .register_fn("&", |a: Commits, b: Commits| a.and(&b))
         .register_fn("|", |a: Commits, b: Commits| a.or(&b))

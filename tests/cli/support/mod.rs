@@ -18,7 +18,7 @@ pub fn skip(reason: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{reason}, and CI skips nothing");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // `eprintln!` would be captured, and hidden.
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
     false
 }
 

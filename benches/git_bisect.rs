@@ -1,0 +1,126 @@
+//! hunt against what a person would do: step back 1, 2, 4, … first parents to a commit that passes,
+//! and then `git bisect run`. Both run the same steps.
+//!
+//! `cargo bench --bench git_bisect -- RECIPE...`, for recipes with a local repository, a `fix`, steps
+//! that use only `vars`, and a `transplant` that lists files.
+
+mod common;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use common::{arguments, cold_hunt, git, output};
+use hunt::base::{Cancel, Located, Reads, shell_word};
+use hunt::recipe::{Known, Recipe, RepoKind, Template};
+
+struct Bisected {
+    /// `None` if the steps jumped over every passing commit.
+    answer: Option<String>,
+    trials: usize,
+    seconds: f64,
+}
+
+fn main() {
+    println!(
+        "{:<16}{:>13}{:>9}{:>14}{:>19}{:>8}",
+        "case", "git: trials", "seconds", "hunt: trials", "seconds, 2 jobs", "ratio"
+    );
+    let (mut ratios, mut searches, mut totals) = (Vec::new(), Vec::new(), [0.0; 2]);
+    for file in arguments() {
+        let recipe = hunt::recipe::load(file.as_ref(), &[], &Reads::default()).expect("a valid recipe");
+        let peer = bisect(&recipe);
+        let (alone, _) = cold_hunt(file.as_ref(), 1);
+        let (paired, seconds) = cold_hunt(file.as_ref(), 2);
+        assert_eq!(alone["candidates"], paired["candidates"], "the answer depends on the workers");
+
+        // As for git, the fix and its parent are not counted.
+        let search = alone["trials"].as_f64().unwrap_or_default() - 2.0;
+        searches.push(search);
+        let candidates = paired["candidates"].as_array().cloned().unwrap_or_default();
+        let ids: Vec<&str> = candidates.iter().filter_map(|id| id.as_str()).collect();
+        let ratio = match &peer.answer {
+            Some(answer) if ids.iter().all(|id| answer.contains(id)) => {
+                ratios.push(peer.seconds / seconds);
+                totals = [totals[0] + peer.seconds, totals[1] + seconds];
+                format!("{:.2}", peer.seconds / seconds)
+            }
+            Some(_) => "differs".to_owned(),
+            None => "missed".to_owned(),
+        };
+        println!(
+            "{:<16}{:>13}{:>9.1}{search:>14}{seconds:>19.1}{ratio:>8}  {}",
+            recipe.name,
+            peer.trials,
+            peer.seconds,
+            ids.join(" ")
+        );
+    }
+    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+    let geometric = mean(&ratios.iter().map(|ratio| ratio.ln()).collect::<Vec<_>>()).exp();
+    println!("hunt's search trials with one job: {:.2} on average", mean(&searches));
+    println!(
+        "where git finds the same: {geometric:.2}x (geometric mean), {:.2}x (total time)",
+        totals[0] / totals[1]
+    );
+}
+
+/// A script that judges the commit that is checked out, as `git bisect run` wants it.
+fn judge_script(recipe: &Recipe, fix: &str, counter: &Path) -> String {
+    let scripts = hunt::regression::scripts(&recipe.vars, &Reads::default(), &Cancel::default());
+    let mut value = |expression: &Located| {
+        Ok(serde_json::json!(scripts.snippet(expression, &[])?.eval(&rhai::Scope::new())?))
+    };
+    let mut step = |step: &Option<Template>| {
+        step.as_ref().map_or("true".to_owned(), |step| step.command(&mut value).expect("a plain step").shown)
+    };
+    let files: Vec<String> =
+        recipe.regression.transplant.iter().flatten().map(|path| shell_word(&path.text)).collect();
+    format!(
+        "echo >>{}\ntrap 'git reset -q --hard; git clean -qfdx' EXIT\ngit checkout -q {fix} -- {}\n\
+         ({}) && ({}) || exit 125\n({})\n",
+        shell_word(&counter.to_string_lossy()),
+        files.join(" "),
+        step(&recipe.steps.build),
+        step(&recipe.steps.build_test),
+        step(&recipe.steps.test),
+    )
+}
+
+fn bisect(recipe: &Recipe) -> Bisected {
+    let (RepoKind::Folder(source), Known::Fix(fix)) = (&recipe.repo.kind, &recipe.regression.known) else {
+        panic!("{} needs a local repository and a fix", recipe.name);
+    };
+    let fix = output(git(source).args(["rev-parse", &fix.text]));
+    let scratch = tempfile::tempdir().expect("a scratch folder");
+    let [clone, script, counter] = ["clone", "judge.sh", "trials"].map(|name| scratch.path().join(name));
+    output(git(scratch.path()).args(["clone", "--shared", "--no-checkout"]).args([source, &clone]));
+    output(git(&clone).args(["checkout", &fix]));
+    std::fs::write(&script, judge_script(recipe, &fix, &counter)).expect("a writable folder");
+
+    let start = Instant::now();
+    let line = output(git(&clone).args(["rev-list", "--first-parent", &format!("{fix}^")]));
+    let line: Vec<&str> = line.lines().collect();
+    let (mut bad, mut answer) = (line[0], None);
+    for commit in (0..).map_while(|power| line.get(1 << power)) {
+        output(git(&clone).args(["checkout", commit]));
+        match Command::new("sh").arg(&script).current_dir(&clone).output().expect("a shell").status.code() {
+            Some(0) => {
+                let started = output(git(&clone).args(["bisect", "start", bad, commit]));
+                // It exits with a failure when it ends with several candidates.
+                let ran = git(&clone).args(["bisect", "run", "sh"]).arg(&script).output().expect("git");
+                let said = started + &*String::from_utf8_lossy(&ran.stdout);
+                let conclusion = said
+                    .rfind(" is the first bad commit")
+                    .map(|at| at - 40)
+                    .or(said.rfind("could be any of"));
+                answer = conclusion.map(|at| said[at..].to_owned());
+                break;
+            }
+            Some(125) => {}
+            _ => bad = commit,
+        }
+    }
+    let seconds = start.elapsed().as_secs_f64();
+    Bisected { answer, seconds, trials: std::fs::read(counter).map_or(0, |lines| lines.len()) }
+}
