@@ -1,5 +1,5 @@
-use bstr::ByteSlice;
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::GlobBuilder;
+use regex::bytes::{Regex, RegexBuilder};
 
 use super::{Error, Result};
 
@@ -16,14 +16,14 @@ pub fn tree_path(path: &str) -> Result<String> {
 /// Files, folders and globs from the root of a tree. A pattern that starts with `!` excludes.
 #[derive(Clone, Debug, Default)]
 pub struct PathFilter {
-    included: GlobSet,
-    excluded: GlobSet,
+    included: Option<Regex>,
+    excluded: Option<Regex>,
 }
 
 impl PathFilter {
     /// Without an including pattern, the filter starts from everything.
     pub fn new<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        let (mut included, mut excluded) = (GlobSetBuilder::new(), GlobSetBuilder::new());
+        let (mut included, mut excluded) = (Vec::new(), Vec::new());
         for pattern in patterns {
             let (set, pattern) = match pattern.strip_prefix('!') {
                 Some(rest) => (&mut excluded, rest),
@@ -33,17 +33,39 @@ impl PathFilter {
             let path = if path.is_empty() { "*".to_owned() } else { path };
             // A real name may hold glob characters, as in `pages/[id].test.js`.
             for glob in [globset::escape(&path), path] {
-                for glob in [format!("{glob}/**"), glob] {
-                    set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(Error::input)?);
-                }
+                let glob = GlobBuilder::new(&glob).literal_separator(true).build().map_err(Error::input)?;
+                set.push(
+                    glob.regex().trim_start_matches("(?-u)").strip_suffix('$').unwrap_or_default().to_owned(),
+                );
             }
         }
-        let build = |set: GlobSetBuilder| set.build().map_err(Error::input);
+        // One expression for them all is several times quicker than a `GlobSet`.
+        let build = |globs: Vec<String>| {
+            let mut regex = RegexBuilder::new(&format!("(?:{})(?:/|$)", globs.join("|")));
+            let regex = (!globs.is_empty()).then(|| regex.unicode(false).dot_matches_new_line(true).build());
+            regex.transpose().map_err(Error::input)
+        };
         Ok(Self { included: build(included)?, excluded: build(excluded)? })
     }
 
     pub fn matches(&self, path: &[u8]) -> bool {
-        let path = path.to_path_lossy();
-        (self.included.is_empty() || self.included.is_match(&path)) && !self.excluded.is_match(&path)
+        self.included.as_ref().is_none_or(|included| included.is_match(path))
+            && self.excluded.as_ref().is_none_or(|excluded| !excluded.is_match(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_takes_files_and_whole_folders() {
+        let filter = PathFilter::new(["src", "./*.md", "**/pom.xml", "é/[id].js", "!src/gen/"]).unwrap();
+        for path in ["src/a/b.c", "README.md", "pom.xml", "a/b/pom.xml", "é/[id].js", "src/general"] {
+            assert!(filter.matches(path.as_bytes()), "{path}");
+        }
+        for path in ["srcs/a", "a/src/b", "docs/a.md", "a/xpom.xml", "src/gen/a"] {
+            assert!(!filter.matches(path.as_bytes()), "{path}");
+        }
     }
 }

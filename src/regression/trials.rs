@@ -71,7 +71,7 @@ impl<'a> Trials<'a> {
         known: &Commit,
         logs: Logs,
     ) -> Result<Self> {
-        let variant = Variant { base: Arc::new(checkout.tree(known.id, &job.cancel)?), edits: Vec::new() };
+        let variant = Variant::new(checkout.tree(known.id, &job.cancel)?, Vec::new());
         let setup = job.planner.setup(&Subject { variant, repo, commit: known, tests: &[] }, &lab)?;
         let store = Arc::clone(&session.store);
         Ok(Self {
@@ -146,9 +146,9 @@ impl<'a> Trials<'a> {
             Err(error) if error.fault() == Fault::Input => {
                 return Ok(Planned::Settled(Observation::without_running(Verdict::Skipped, error)));
             }
-            tree => Arc::new(tree?),
+            tree => tree?,
         };
-        let variant = Variant { base, edits: self.transplant.clone() };
+        let variant = Variant::new(base, self.transplant.clone());
         let subject =
             Subject { variant, repo: self.repo, commit: &self.repo.commit(commit)?, tests: &self.tests() };
         let planned = self.job.planner.plan(&subject, &self.lab, self.setup.as_ref().map(|setup| setup.key));

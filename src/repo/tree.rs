@@ -1,7 +1,7 @@
 //! Trees of files in memory, and variants of them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bstr::{BStr, BString, ByteSlice};
 use git2::ObjectType;
@@ -147,17 +147,32 @@ pub struct Edit {
 /// What a trial is run on: a base tree, and edits that are made after the recipe's fixes.
 #[derive(Clone)]
 pub struct Variant {
-    pub base: Arc<Tree>,
-    pub edits: Vec<Edit>,
+    base: Arc<Tree>,
+    edits: Vec<Edit>,
+    edited: OnceLock<Arc<Tree>>,
 }
 
 impl Variant {
+    pub fn new(base: impl Into<Arc<Tree>>, edits: Vec<Edit>) -> Self {
+        Self { base: base.into(), edits, edited: OnceLock::new() }
+    }
+
+    pub fn base(&self) -> &Arc<Tree> {
+        &self.base
+    }
+
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
     /// The base with the edits made.
-    pub fn edited(&self) -> Tree {
-        let mut tree = Tree::clone(&self.base);
-        for edit in &self.edits {
-            tree.put(edit.path.clone(), edit.file.clone());
-        }
-        tree
+    pub fn edited(&self) -> &Arc<Tree> {
+        self.edited.get_or_init(|| {
+            let mut tree = Arc::clone(&self.base);
+            for edit in &self.edits {
+                Arc::make_mut(&mut tree).put(edit.path.clone(), edit.file.clone());
+            }
+            tree
+        })
     }
 }

@@ -60,7 +60,7 @@ pub fn test_fix(script: &Script, scripts: &Scripts, cancel: &Cancel) -> Result<V
         commit.extend(example.commit.iter().map(|(name, value)| (name.into(), to_script(value))));
         let mut scope = rhai::Scope::new();
         scope.push("commit", commit);
-        let variant = Variant { base: tree_of(&example.before)?, edits: Vec::new() };
+        let variant = Variant::new(tree_of(&example.before)?, Vec::new());
         let plan = Plan {
             fixes: vec![PlannedFix { action: Action::Script(script.clone()), may_fail: false }],
             ..Plan::empty(variant, scope, Duration::from_secs(60), Runners::load(scripts, &[])?)

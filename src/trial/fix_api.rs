@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use bstr::{BString, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 use rhai::{Dynamic, Engine, INT};
 
 use super::log::{Log, plain_text};
@@ -135,11 +135,14 @@ impl Readable for LiveTree {
             .map(|(_, bytes)| bytes))
     }
 
-    fn paths(&self) -> Result<Vec<BString>> {
+    fn paths(&self, is_wanted: impl Fn(&BStr) -> bool) -> Result<Vec<BString>> {
         let (folder, survey) = (self.locate("")?.to_string(), self.trial.workspace().sandbox.survey()?);
         let files = survey.iter().filter(|(_, found)| !found.is_folder);
-        let mut paths: Vec<BString> =
-            files.filter_map(|(path, _)| relative_to(&folder, path)).map(Into::into).collect();
+        let mut paths: Vec<BString> = files
+            .filter_map(|(path, _)| relative_to(&folder, path))
+            .filter(|path| is_wanted(path))
+            .map(Into::into)
+            .collect();
         paths.sort();
         Ok(paths)
     }

@@ -147,7 +147,7 @@ impl Planner {
         if self.recipe.setup.is_empty() {
             return Ok(None);
         }
-        let tree = self.view(Arc::clone(&subject.variant.base));
+        let tree = self.view(Arc::clone(subject.variant.base()));
         let scope = self.scope(&tree, subject.commit);
         let steps = self.recipe.setup.iter().map(|step| Ok((Stage::Setup, self.command(step, &scope)?)));
         let mut plan = self.draft(&subject.variant, scope.clone(), steps.collect::<Result<_>>()?)?;
@@ -159,8 +159,8 @@ impl Planner {
     /// `setup` is the key of the plan that prepared the sandboxes, if any did.
     pub fn plan(&self, subject: &Subject<'_>, lab: &Lab, setup: Option<Key>) -> Result<Planned> {
         let recipe = &self.recipe;
-        let tree = self.view(Arc::new(subject.variant.edited()));
-        let scope = self.scope(&self.view(Arc::clone(&subject.variant.base)), subject.commit);
+        let tree = self.view(Arc::clone(subject.variant.edited()));
+        let scope = self.scope(&self.view(Arc::clone(subject.variant.base())), subject.commit);
 
         let tests = subject.tests.iter().filter_map(|path| relative_to(&recipe.workdir, path.as_bytes()));
         let supplied = self.toolchains.supply(&tree, &tests.map(ToString::to_string).collect::<Vec<_>>())?;
@@ -245,7 +245,7 @@ impl Planner {
 
     /// Gives the tree a repository of its own that borrows the user's objects, and can change nothing of theirs.
     fn add_git_folder(&self, plan: &mut Plan, subject: &Subject<'_>) -> Result<()> {
-        let mut base = Tree::clone(&plan.variant.base);
+        let mut base = Tree::clone(plan.variant.base());
         let common = subject.repo.common_dir();
         for (path, bytes) in [
             ("HEAD", format!("{}\n", subject.commit.id).into_bytes()),
@@ -258,7 +258,7 @@ impl Planner {
             }
         }
         base.put(".git/refs".into(), File::folder());
-        plan.variant.base = Arc::new(base);
+        plan.variant = Variant::new(base, plan.variant.edits().to_vec());
         let action = Action::Run(literal("git read-tree HEAD && git update-index -q --refresh"));
         plan.fixes.insert(0, PlannedFix { action, may_fail: true });
         Ok(())
@@ -278,14 +278,14 @@ impl Planner {
         let whole = |tree: &Tree| tree.digest(|_| true);
 
         let edits: Tree =
-            plan.variant.edits.iter().map(|edit| (edit.path.clone(), edit.file.clone())).collect();
+            plan.variant.edits().iter().map(|edit| (edit.path.clone(), edit.file.clone())).collect();
         let counts = |path: &bstr::BStr| {
             inputs.matches(path) || edits.get(path).is_some() || path.starts_with_str(".git/")
         };
         add(&plan.variant.edited().digest(counts));
         if !plan.fixes.is_empty() {
             // A fix sees the files that the edits then replace.
-            add(&(plan.variant.base.digest(|path| inputs.matches(path)), whole(&edits)));
+            add(&(plan.variant.base().digest(|path| inputs.matches(path)), whole(&edits)));
         }
         for fix in &plan.fixes {
             add(&fix.may_fail);

@@ -96,7 +96,7 @@ impl Trial {
         let has_fixes = !plan.fixes.is_empty();
         {
             let mut workspace = self.workspace();
-            let tree = if has_fixes { &*plan.variant.base } else { &plan.variant.edited() };
+            let tree = if has_fixes { plan.variant.base() } else { plan.variant.edited() };
             let wanted = plan.workspace_files(tree, &workspace.sandbox.folders().workspace, cancel)?;
             workspace.lay(wanted, cancel)?;
             workspace.provide(&plan.caches, cancel)?;
@@ -107,8 +107,8 @@ impl Trial {
                 return Ok(failure);
             }
         }
-        if has_fixes && !plan.variant.edits.is_empty() {
-            let edits = plan.variant.edits.iter().map(|edit| (join(TREE, &edit.path), edit.file.clone()));
+        if has_fixes && !plan.variant.edits().is_empty() {
+            let edits = plan.variant.edits().iter().map(|edit| (join(TREE, &edit.path), edit.file.clone()));
             self.workspace().put(&edits.collect(), cancel)?;
         }
         Ok(None)

@@ -1,12 +1,13 @@
 //! `tree` and `commit`, as scripts see them. Paths start at the recipe's `workdir`.
 
-use std::sync::Arc;
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use bstr::{BStr, BString, ByteSlice};
 use rhai::{Array, Dynamic, Engine};
 
 use super::plan::join;
-use crate::base::{Cancel, PathFilter, Result, tree_path};
+use crate::base::{Cancel, PathFilter, Result, lock, tree_path};
 use crate::repo::{Commit, FileKind, Tree};
 use crate::script::{NativeResult, raise, to_script};
 
@@ -15,8 +16,8 @@ pub trait Readable: Clone + Send + Sync + 'static {
     fn exists(&self, path: &str) -> Result<bool>;
     /// `None` unless it is a file.
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>>;
-    /// In order.
-    fn paths(&self) -> Result<Vec<BString>>;
+    /// The files that `is_wanted` accepts, in order.
+    fn paths(&self, is_wanted: impl Fn(&BStr) -> bool) -> Result<Vec<BString>>;
 }
 
 #[derive(Clone)]
@@ -38,13 +39,9 @@ impl Readable for TreeView {
         file.map(|file| file.bytes(&self.cancel)).transpose()
     }
 
-    fn paths(&self) -> Result<Vec<BString>> {
-        Ok(self
-            .tree
-            .iter()
-            .filter_map(|(path, _)| relative_to(&self.workdir, path))
-            .map(BString::from)
-            .collect())
+    fn paths(&self, is_wanted: impl Fn(&BStr) -> bool) -> Result<Vec<BString>> {
+        let inside = self.tree.iter().filter_map(|(path, _)| relative_to(&self.workdir, path));
+        Ok(inside.filter(|path| is_wanted(path)).map(BString::from).collect())
     }
 }
 
@@ -77,8 +74,13 @@ pub fn install_reading<T: Readable>(engine: &mut Engine) {
 }
 
 pub fn matching(tree: &impl Readable, pattern: &str) -> Result<Vec<String>> {
-    let filter = PathFilter::new([pattern])?;
-    Ok(tree.paths()?.iter().filter(|path| filter.matches(path)).map(ToString::to_string).collect())
+    // Every toolchain looks for its build files at every commit.
+    static COMPILED: LazyLock<Mutex<HashMap<String, Arc<PathFilter>>>> = LazyLock::new(Mutex::default);
+    let filter = match lock(&COMPILED).entry(pattern.to_owned()) {
+        Entry::Occupied(known) => Arc::clone(known.get()),
+        Entry::Vacant(new) => Arc::clone(new.insert(Arc::new(PathFilter::new([pattern])?))),
+    };
+    Ok(tree.paths(|path| filter.matches(path))?.iter().map(ToString::to_string).collect())
 }
 
 pub fn native<T>(work: impl FnOnce() -> Result<T>) -> NativeResult<T> {

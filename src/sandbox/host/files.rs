@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use bstr::{BStr, BString, ByteSlice, ByteVec};
 use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
-use rustix::fs::{AtFlags, CWD, Timespec, Timestamps};
+use rustix::fs::{AtFlags, Timespec, Timestamps};
 
 use crate::base::{Context, Result, remove_all};
 use crate::sandbox::{Entry, Found, Kind, Survey, Visit};
@@ -38,7 +38,8 @@ impl Files {
     }
 
     fn read_clock(&self) -> io::Result<(i64, i64)> {
-        let mut file = File::create(&self.clock)?;
+        // Truncating would make ext4 write the file to disk each time.
+        let mut file = File::options().write(true).create(true).truncate(false).open(&self.clock)?;
         file.write_all(b".")?;
         file.metadata().map(|found| changed_at(&found))
     }
@@ -79,8 +80,9 @@ impl Files {
         let (tv_sec, tv_nsec) = self.read_clock()?;
         let now = Timespec { tv_sec, tv_nsec: tv_nsec as _ };
         let times = Timestamps { last_access: now, last_modification: now };
-        self.walk(b"".as_bstr(), &mut |_, entry| {
-            Ok(rustix::fs::utimensat(CWD, entry.path(), &times, AtFlags::SYMLINK_NOFOLLOW)?)
+        let root = self.open()?;
+        self.walk(b"".as_bstr(), &mut |path, _| {
+            Ok(rustix::fs::utimensat(&root, as_path(path), &times, AtFlags::SYMLINK_NOFOLLOW)?)
         })
     }
 
