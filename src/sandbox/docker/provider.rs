@@ -14,7 +14,7 @@ use jiff::Timestamp;
 use super::container::EngineContainer;
 use super::{CONFLICT, Engine, NOT_FOUND, explain, owner, status_of};
 use crate::base::{Cancel, Context, Result};
-use crate::sandbox::shell::{CACHE, ShellSandbox};
+use crate::sandbox::shell::{CACHE, ROOT, ShellSandbox};
 use crate::sandbox::{Limits, Provider, Sandbox};
 
 /// Marks a cache volume; its value is the image's id.
@@ -95,14 +95,15 @@ impl Containers {
     }
 
     fn settings(&self, cache_volume: String) -> ContainerCreateBody {
-        let cache = Mount {
+        let volume = |source, target: &str| Mount {
             typ: Some(MountType::VOLUME),
-            source: Some(cache_volume),
-            target: Some(CACHE.to_owned()),
+            source,
+            target: Some(target.to_owned()),
             ..Default::default()
         };
         let host_config = HostConfig {
-            mounts: Some(vec![cache]),
+            // A nameless volume goes with its container, and is faster than the image's layered files.
+            mounts: Some(vec![volume(None, ROOT), volume(Some(cache_volume), CACHE)]),
             auto_remove: Some(true),
             // Only as the first process is the shell safe from a step's signals.
             init: Some(false),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytes::{Buf, Bytes};
 
 use super::session::{Request, Session};
-use super::step::LONGEST_ENDING;
+use super::step::{LONGEST_ENDING, script_request};
 use super::{Container, Link, ShellSandbox, User};
 use crate::base::Result;
 use crate::sandbox::{Command, Conversation};
@@ -37,7 +37,7 @@ struct Process {
 impl ShellSandbox {
     pub(super) fn start_conversation(&mut self, command: &Command) -> Result<Box<dyn Conversation>> {
         let name = format!(".conversation-{}", self.conversations.len());
-        self.save_script(&name, command)?;
+        self.session.demand(&script_request("hunt_save", &name, command)?, "start a process")?;
         let mut shell = Session::start(self.container.shell(User::OfImage)?)?;
         shell.send(&Request::new("hunt_converse").arg(name))?;
         let id = shell.await_note(LONGEST_ENDING, &mut |_| ())?;

@@ -99,20 +99,29 @@ hunt_unpack() {
 # GNU tar would take backslashes in names for escapes.
 hunt_pack() { TAR_OPTIONS=--no-unquote tar -cf - "$@"; }
 
-hunt_read_clock() { : >.clock && stat -c %z .clock; }
+# Waits for the file system's clock to tick, and prints its time.
+hunt_next_tick() {
+  : >.before || return
+  tries=0
+  while :; do
+    # Linux gives a finer time to a file that was looked at since its last change.
+    [ -e .clock ]
+    : >.clock && times=$(stat -c '%z|' .before .clock) || return
+    before=${times%%|*} now=${times%|}
+    now=${now#*|?}
+    # A clock that shows whole seconds is not worth waiting for.
+    if [ "$now" != "$before" ] || [ "${now#*.000000000}" != "$now" ] || [ $((tries += 1)) = 30 ]; then
+      echo "$now"
+      return
+    fi
+  done
+}
 
-# Prints the time at the next tick of the file system's clock, then a record for each thing in the
-# workspace. A record starts with two slashes, which no path holds.
+# Prints the time, then a record for each thing in the workspace. A record starts with two slashes,
+# which no path holds.
 hunt_survey() {
   export TZ=UTC0 LC_ALL=C
-  hunt_restore && before=$(hunt_read_clock) || return
-  now=$before tries=0
-  # A clock that shows whole seconds is not worth waiting for.
-  while [ "$now" = "$before" ] && [ "${now#*.000000000}" = "$now" ] && [ $((tries += 1)) -le 30 ]; do
-    now=$(hunt_read_clock) || return
-  done
-  echo "$now"
-  find work -exec stat -c '//%f %i|%s %y|%z|%n' {} +
+  hunt_restore && hunt_next_tick && find work -exec stat -c '//%f %i|%s %Y|%z|%n' {} +
 }
 
 # Lists the folder $1 with nothing but the shell: a letter for the kind, the path, and a zero byte.
@@ -191,8 +200,12 @@ hunt_supervise='
   )
   printf "\036%sexited %s\n" "$2" $?'
 
+# Saves a script and starts it. Output before the note `started` says why that failed.
 hunt_start() {
-  ("$hunt_sh" -c "$hunt_supervise" "$hunt_sh" "$1" "$hunt_key"; :) </dev/null
+  (
+    cd /hunt && hunt_save "$@" 2>&1 && "$hunt_sh" -c "$hunt_supervise" "$hunt_sh" "$1" "$hunt_key"
+    :
+  ) </dev/null
   hunt_note launched
 }
 

@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use bstr::ByteSlice;
+
 use super::session::{Heard, Request, lost};
 use super::{ROOT, ShellSandbox, paths};
 use crate::base::{Cancel, Context, Error, Result, shell_word};
@@ -26,8 +28,7 @@ impl ShellSandbox {
         cancel: &Cancel,
     ) -> Result<Exit> {
         cancel.check()?;
-        self.save_script(".step", command)?;
-        self.session.send(&Request::new("hunt_start").arg(".step"))?;
+        let supervisor = self.start_step(command)?;
         // Even when the log cannot be written, the step has to be ended and its output read.
         let mut logged = Ok(());
         let mut output = |bytes: &[u8]| {
@@ -36,7 +37,7 @@ impl ShellSandbox {
             }
             logged.is_ok()
         };
-        let exit = self.follow_step(timeout, &mut output, cancel);
+        let exit = self.follow_step(&supervisor, timeout, &mut output, cancel);
         let patience = if cancel.is_cancelled() { LONGEST_CANCELLED_ENDING } else { LONGEST_ENDING };
         // This also proves that the container outlived the step, and so was not what ended it.
         let memory_kills = self.end_processes(patience, &mut |bytes| _ = output(bytes));
@@ -47,30 +48,25 @@ impl ShellSandbox {
         Ok(if lacked_memory && exit != Exit::Code(0) { Exit::OutOfMemory } else { exit })
     }
 
-    /// Puts `command` where the prelude's functions find it by `name`.
-    pub(super) fn save_script(&mut self, name: &str, command: &Command) -> Result<()> {
-        let folder = paths::one_from_root(command.folder.as_str().into())?;
-        let mut setting = format!("cd {} || exit 127\n", shell_word(&format!("{ROOT}/{folder}")));
-        for (name, value) in &command.env {
-            setting += &format!("export {}\n", shell_word(&format!("{name}={value}")));
-        }
-        if setting.contains('\0') || command.script.contains('\0') {
-            return Err(Error::cannot_run("a command or its environment holds a zero byte"));
-        }
-        let request = Request::new("hunt_save").arg(name).arg(setting).arg(&command.script);
-        self.session.demand(&request, "start a step").map(drop)
+    /// Returns the process id of the step's supervisor.
+    fn start_step(&mut self, command: &Command) -> Result<String> {
+        self.session.send(&script_request("hunt_start", ".step", command)?)?;
+        let mut complaints = Vec::new();
+        let note = self.session.await_note(LONGEST_ENDING, &mut |bytes| complaints.extend(bytes))?;
+        let cause = || complaints.lines().next().unwrap_or(b"`sh` failed").as_bstr();
+        note.strip_prefix("started ").map(str::to_owned).ok_or_else(cause).or_cannot("start a step")
     }
 
     /// Passes on the step's output until it exits. It counts as timed out if hunt stops waiting,
     /// which it also does when cancelled or when `output` returns false.
     fn follow_step(
         &mut self,
+        supervisor: &str,
         timeout: Duration,
         output: &mut dyn FnMut(&[u8]) -> bool,
         cancel: &Cancel,
     ) -> Result<Exit> {
         let start = Instant::now();
-        let mut supervisor = None;
         // `None` while the shell owes an answer, so that questions cannot pile up.
         let mut next_check = None;
         while start.elapsed() <= timeout && !cancel.is_cancelled() {
@@ -78,14 +74,12 @@ impl ShellSandbox {
                 Heard::Output(bytes) if !output(&bytes) => break,
                 Heard::Output(_) | Heard::Nothing => {}
                 Heard::Note(note) => match note.split_once(' ').unwrap_or((&note, "")) {
-                    ("started", process) => supervisor = Some(process.to_owned()),
                     ("exited", code) => return code.parse().map(Exit::Code).map_err(lost),
                     ("gone", _) => return Ok(Exit::Code(KILLED)),
                     _ => next_check = Some(Instant::now() + CHECK_INTERVAL),
                 },
             }
             if next_check.take_if(|due| *due <= Instant::now()).is_some() {
-                let supervisor = supervisor.as_ref().ok_or("`sh` did not start").or_cannot("start a step")?;
                 self.session.send(&Request::new("hunt_check").arg(supervisor))?;
             }
         }
@@ -110,4 +104,17 @@ impl ShellSandbox {
             }
         }
     }
+}
+
+/// A request that `function` save `command` as `name`, the way that `hunt_save` does.
+pub fn script_request(function: &str, name: &str, command: &Command) -> Result<Request> {
+    let folder = paths::one_from_root(command.folder.as_str().into())?;
+    let mut setting = format!("cd {} || exit 127\n", shell_word(&format!("{ROOT}/{folder}")));
+    for (name, value) in &command.env {
+        setting += &format!("export {}\n", shell_word(&format!("{name}={value}")));
+    }
+    if setting.contains('\0') || command.script.contains('\0') {
+        return Err(Error::cannot_run("a command or its environment holds a zero byte"));
+    }
+    Ok(Request::new(function).arg(name).arg(setting).arg(&command.script))
 }

@@ -10,6 +10,7 @@ use super::session::Request;
 use crate::base::{Context, Result};
 use crate::sandbox::{Found, Survey};
 
+const USUAL_RECORD_BYTES: usize = 100;
 const ACTION: &str = "list the trial's files";
 
 impl ShellSandbox {
@@ -38,7 +39,7 @@ impl ShellSandbox {
 fn parse(listing: &[u8]) -> Option<Survey> {
     let mut records = listing.strip_suffix(b"\n")?.split_str("\n//");
     let now = records.next()?;
-    let mut survey = Survey::new();
+    let mut survey = Survey::with_capacity(listing.len() / USUAL_RECORD_BYTES);
     for record in records {
         let mut fields = record.splitn_str(4, "|");
         let (identity, content, changed) = (fields.next()?, fields.next()?, fields.next()?);

@@ -42,7 +42,11 @@ fn ctrl_c_removes_the_container_before_hunt_exits() {
 #[test]
 fn a_container_goes_by_itself_when_hunt_is_killed_during_a_step() {
     let Some((_bug, image, mut hunt)) = hanging_hunt() else { return };
-    start_hanging(&mut hunt, &image).0.finish_by(Signal::KILL);
+    let (running, container) = start_hanging(&mut hunt, &image);
+    let format = r#"{{range .Mounts}}{{if eq .Destination "/hunt"}}{{.Name}}{{end}}{{end}}"#;
+    let volume = docker(&["inspect", "--format", format, &container]);
+    running.finish_by(Signal::KILL);
+    eventually("its volume is gone", || !docker(&["volume", "ls"]).contains(&volume));
     eventually("the container is gone", || containers_of(&image).is_empty());
 }
 
