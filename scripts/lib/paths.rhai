@@ -24,3 +24,12 @@ fn is_source(path) {
 fn tested_name(test) {
     test.stem().replaced(#"^(?i:test)_?|[-_.]?(?i:tests?|spec)$"#, "")
 }
+
+// `path`, written in `folder`, from the root and without its `.` and `..` parts.
+fn resolve(folder, path) {
+    let parts = [];
+    for part in `${folder}/${path}`.split("/") {
+        if part == ".." { parts.pop(); } else if part != "" && part != "." { parts.push(part); }
+    }
+    parts.join("/")
+}

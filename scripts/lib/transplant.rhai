@@ -5,25 +5,15 @@
 //   newer        files of the working tree that are not among those
 //   touched      what the fix changes
 //   uncommitted  what differs from HEAD in the working tree
-// and also `is_fix`, `workdir`, the test `command`, and its output as `failure` when a first choice
-// found nothing.
+//   ignored      files that the command names, but git ignores
+// and also `is_fix`, `workdir`, the test `command`, and its output as `failure` once that is known.
 
 import "hunt/paths" as paths;
 
-// `path` from the root, without its `.` and `..` parts.
-fn resolve(workdir, path) {
-    let parts = [];
-    for part in `${workdir}/${path}`.split("/") {
-        if part == ".." { parts.pop(); } else if part != "" && part != "." { parts.push(part); }
-    }
-    parts.join("/")
-}
-
-// The files that the command names by their paths.
-fn named_outright(facts, files) {
-    let workdir = facts.workdir;
-    let words = as_set(facts.command.captures(#"[^\s'"`;&|()<>=:]+"#).map(|word| resolve(workdir, word)));
-    files.filter(|path| path in words)
+// The files that `text` names by their paths.
+fn named_outright(text, workdir, files) {
+    let named = as_set(text.words().map(|word| paths::resolve(workdir, word)));
+    files.filter(|path| path in named)
 }
 
 // The tests that `text` names as a class, a module or a test target.
@@ -44,15 +34,27 @@ fn named_by_failure(failure, files) {
 fn choose(facts) {
     let is_test = |path| paths::is_test(path) || paths::is_test_script(path);
     let all = facts.committed + facts.newer;
-    let named = named_outright(facts, all).filter(is_test);
+    let named = named_outright(facts.command, facts.workdir, all + facts.ignored).filter(is_test);
     // A file that no commit has can only be part of the test.
     let uncommitted = as_set(facts.uncommitted);
-    let chosen = named_outright(facts, facts.newer.filter(|path| path in uncommitted));
-
+    let untracked = facts.newer.filter(|path| path in uncommitted);
+    let chosen = named + named_by_stem(facts.command, all)
+        + named_outright(`${facts.command} ${facts.failure}`, facts.workdir, untracked);
     if facts.is_fix {
-        let touched = facts.touched.filter(|path| paths::is_test(path) || path in named);
-        return chosen + if touched.is_empty { named + named_by_stem(facts.command, all) } else { touched };
+        return chosen + facts.touched.filter(|path| paths::is_test(path));
     }
-    chosen + named + named_by_stem(facts.command, all) + named_by_failure(facts.failure, all)
-        + facts.uncommitted.filter(|path| paths::is_test(path))
+    // An edited script that is the whole command is the test, whatever its name.
+    let script = facts.command.capture(#"\A(?:(?:ba)?sh +(\S+)|(\./\S+))\s*\z"#) ?? "";
+    chosen + named_by_failure(facts.failure, all) + facts.uncommitted.filter(|path| paths::is_test(path))
+        + named_outright(script, facts.workdir, facts.uncommitted)
+}
+
+// What watch mode follows besides the chosen files: the tests, and the folders where new ones go.
+fn may_change_choice(facts) {
+    let tests = if facts.is_fix { [] } else { (facts.committed + facts.newer).filter(|path| paths::is_test(path)) };
+    tests.map(|path| if path.contains("/") { path.folder() } else { path })
+}
+
+fn are_only_tests(changed) {
+    changed.some(|path| paths::is_test(path)) && !changed.some(|path| paths::is_source(path))
 }

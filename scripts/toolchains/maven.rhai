@@ -1,6 +1,6 @@
 import "hunt/jvm" as jvm;
+import "hunt/paths" as paths;
 import "hunt/project" as project;
-import "hunt/transplant" as transplant;
 
 export const description = "Maven: the test's module and those it needs, in one reactor";
 export const priority = 80;
@@ -38,7 +38,7 @@ fn detect(tree) {
 
 fn modules_listed_in(tree, folder) {
     let listed = jvm::read_pom(tree, folder).captures(#"<module>\s*([^<]*?)(?:/pom\.xml)?\s*</module>"#);
-    listed.map(|path| transplant::resolve(folder, path))
+    listed.map(|path| paths::resolve(folder, path))
 }
 
 // The outermost of `folders` that builds the one called `member`.
@@ -70,9 +70,9 @@ fn steps(tree, tests) {
     if !files.is_empty {
         let members = project::distinct(files.map(|file| project::nearest(folders, file) ?? home));
         members.retain(|member| reactor_of(tree, folders, member) == reactor);
-        let paths = members.map(|member| path_from(reactor, member)).join(",");
+        let listed = members.map(|member| path_from(reactor, member)).join(",");
         let classes = files.map(|file| jvm::class_name(tree, file)).join(",");
-        only = ` -pl ${quote(paths)} -am -Dtest=${quote(classes)}`;
+        only = ` -pl ${quote(listed)} -am -Dtest=${quote(classes)}`;
     }
     let mvn = jvm::launcher(tree, reactor, "mvnw", "mvn");
     #{

@@ -1,6 +1,7 @@
 //! What every layer needs: errors, text that knows where it was written, and cancellation.
 
 mod cancel;
+mod child;
 mod error;
 mod home;
 mod located;
@@ -8,6 +9,7 @@ mod paths;
 mod reads;
 
 pub use cancel::Cancel;
+pub use child::output_of;
 pub use error::{Context, Error, Fault, Result, did_you_mean};
 pub use home::{Home, Lock, Part, create_ignored_folder, remove_all};
 pub use located::{Located, Place, Source};

@@ -42,6 +42,12 @@ pub fn recipe(root: &Node, default_name: &str, reads: &Reads) -> Result<Recipe> 
         setup: items(keys.setup),
         caches: items(keys.caches),
         files,
+        written_inputs: keys
+            .inputs
+            .iter()
+            .flat_map(|inputs| &inputs.value.0)
+            .map(|pattern| pattern.0.clone())
+            .collect(),
         inputs: keys.inputs.map(inputs).transpose()?.unwrap_or_default(),
         prefers_bash: keys.shell == Some(Shell::Bash),
         toolchain: toolchain(keys.toolchain, &steps)?,

@@ -43,6 +43,8 @@ pub struct Recipe {
     pub files: Vec<Attachment>,
     /// The part of the tree that verdicts depend on.
     pub inputs: PathFilter,
+    /// Its patterns.
+    pub written_inputs: Vec<Located>,
     pub steps: Steps,
     /// Run commands with bash where there is one.
     pub prefers_bash: bool,

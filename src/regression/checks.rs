@@ -1,17 +1,18 @@
 //! The commits whose verdicts the user claims to know, and what to say when one is not as claimed.
 
-use super::Mark;
 use super::hunt::Ends;
 use super::trials::Trials;
+use super::{Answer, Finding, Mark};
 use crate::base::{Error, Result};
 use crate::repo::{Oid, short_id};
 use crate::trial::Verdict;
 
 /// Why a hunt cannot begin.
-pub enum Refusal {
+pub struct Refusal {
+    pub commit: Oid,
     /// The test passes where it should fail.
-    StartPasses(Error),
-    Other(Error),
+    pub is_pass: bool,
+    pub error: Error,
 }
 
 impl Ends {
@@ -20,7 +21,7 @@ impl Ends {
     }
 
     /// The refusal that this run's verdicts call for, if any.
-    pub fn refusal(&self, trials: &mut Trials<'_>) -> Result<Option<Refusal>> {
+    pub fn refusal(&self, trials: &Trials<'_>) -> Result<Option<Refusal>> {
         // The fix is judged by the tests that fail at its parent, and is the first thing to get right.
         let tally = |commit| trials.ledger.tally(commit).filter(|tally| tally.is_from_this_session);
         let is_known = |commit| trials.ledger.tally(commit).is_some() && !trials.is_running(commit);
@@ -38,32 +39,36 @@ impl Ends {
             else {
                 continue;
             };
-            let reason = if tally.judgement.reason.is_empty() {
-                String::new()
+            let has_no_steps = verdict == Verdict::Unbuildable && !tally.deciding.is_saved();
+            let help = if has_no_steps {
+                "say how to run it: a command after `--`, or `steps.test` in a recipe"
             } else {
-                format!(": {}", tally.judgement.reason)
+                help
             };
-            let lead = if commit == self.start && mark == Mark::Pass {
-                "the test does not reveal the bug: "
-            } else {
-                ""
-            };
-            let error = Error::cannot_run(format!(
-                "{lead}{} at {place} {}{reason}",
-                verdict.describe(),
-                short_id(commit)
-            ))
-            .with_help(help)
-            .with_evidence(trials.evidence(tally.deciding)?);
-            // The user will mend something, perhaps where no key can see it.
-            trials.ledger.forget(commit)?;
-            return Ok(Some(if lead.is_empty() {
-                Refusal::Other(error)
-            } else {
-                Refusal::StartPasses(error)
-            }));
+            let lead = if mark == Mark::Pass { "the test does not reveal the bug: " } else { "" };
+            let place = format!(" at {place} {}", short_id(commit));
+            let what = verdict.explain(&place, &tally.judgement.reason);
+            let error = Error::cannot_run(format!("{lead}{what}"))
+                .with_help(help)
+                .with_evidence(trials.logs.evidence(tally.deciding)?);
+            return Ok(Some(Refusal { commit, is_pass: mark == Mark::Pass, error }));
         }
         Ok(None)
+    }
+
+    /// Without a fix, a limit that is simply too low looks like a hang that was always there.
+    pub fn limit_is_too_low(&self, finding: &Finding, trials: &Trials<'_>) -> Result<Option<Refusal>> {
+        let Some(tally) = trials.ledger.tally(self.start) else { return Ok(None) };
+        let verdict = tally.judgement.verdict;
+        let is_limit = matches!(verdict, Verdict::Timeout | Verdict::OutOfMemory);
+        if self.fix.is_some() || !is_limit || !matches!(finding.answer, Answer::NoRegression(_)) {
+            return Ok(None);
+        }
+        let error =
+            Error::cannot_run(format!("the test passes at no commit, and {}", tally.judgement.reason))
+                .with_help(remedy(verdict))
+                .with_evidence(trials.logs.evidence(tally.deciding)?);
+        Ok(Some(Refusal { commit: self.start, is_pass: false, error }))
     }
 
     /// Whether the commit's verdict is not the one that the user claims.
@@ -79,12 +84,7 @@ impl Ends {
         mark: Mark,
         lacks_transplant: bool,
     ) -> Option<(&'static str, &'static str)> {
-        let mend_steps = match verdict {
-            Verdict::Timeout => "raise `timeout`",
-            Verdict::OutOfMemory => "raise `limits.memory`",
-            Verdict::NotRun => "check the test command, and `transplant`",
-            _ => "check the steps, and that their tools are installed",
-        };
+        let mend_steps = remedy(verdict);
         if Some(commit) == self.fix {
             let help = if verdict == Verdict::Fail {
                 "the test must pass at the fix; for a bug that is not fixed yet, use `bad`"
@@ -114,5 +114,14 @@ impl Ends {
             _ => mend_steps,
         };
         Some((if self.fix.is_some() { "the fix's parent" } else { "the bad commit" }, help))
+    }
+}
+
+fn remedy(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Timeout => "raise `timeout`",
+        Verdict::OutOfMemory => "raise `limits.memory`",
+        Verdict::NotRun => "check the test command, and `transplant`",
+        _ => "check the steps, and that their tools are installed",
     }
 }

@@ -29,6 +29,8 @@ pub struct Finding {
     pub positions: Vec<usize>,
     /// Commits after the candidates that were not tried, in which the bug may have gone and come again.
     pub untried_later: usize,
+    /// The culprit changes no code, so it may only have added the test.
+    pub changes_only_tests: bool,
     pub trials: usize,
     pub repeats: usize,
     pub reused: usize,
@@ -151,6 +153,7 @@ pub fn conclude(hunt: &Hunt<'_, '_>, assessment: &Assessment) -> Result<Finding>
         marks: search.marks().to_vec(),
         positions,
         untried_later: found.clone().descendants().without(&found).and(&search.marked(Mark::Untried)).len(),
+        changes_only_tests: false,
         trials: trials.built.len(),
         repeats: trials.repeats,
         reused: tried.iter().filter(|tried| tried.is_reused).count(),

@@ -4,18 +4,22 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::checks::Refusal;
-use super::finding::{self, Finding, Tried};
+use super::finding::{self, Answer, Finding, Tried};
 use super::search::{Assessment, Mark, Search};
 use super::strategy::{Clues, Strategy};
 use super::transplant::Transplanter;
 use super::trials::{News, Trials};
 use crate::base::Result;
 use crate::repo::{Edit, Oid};
+use crate::trial::Verdict;
 
 /// A failure that is not the known one is more likely to be chance.
 const EXTRA_REPEATS_IF_DIFFERENT: usize = 2;
 /// How many repeats may end without a verdict before the commit is left unconfirmed.
 const SPARE_REPEATS: usize = 2;
+
+/// More broken builds than this are no accident.
+const MOST_UNJUDGED_REPEATED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Ends {
@@ -30,6 +34,21 @@ pub enum Ended {
     Refused(Refusal),
     /// The failure named the test, so the hunt must start again with these files.
     TestNamed(Vec<Edit>),
+}
+
+impl Ended {
+    /// For a hunt that ended because nothing passed: commits whose verdicts would show it, if trials
+    /// that ran side by side were the cause.
+    pub fn witnesses(&self) -> Vec<Oid> {
+        match self {
+            Self::Refused(refusal) if !refusal.is_pass => vec![refusal.commit],
+            Self::Found(finding) => match &finding.answer {
+                Answer::NoRegression(reach) => vec![reach.oldest.id],
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// Shows a hunt while it runs.
@@ -117,7 +136,7 @@ impl<'a, 'job> Hunt<'a, 'job> {
             }
             if let Some(transplanter) = undecided.take_if(|_| self.knows_symptom) {
                 let transplant = transplanter.choose(Some(&self.clues.failure()))?;
-                if !transplant.is_empty() {
+                if transplant.len() > self.trials.transplant.len() {
                     return Ok(Ended::TestNamed(transplant));
                 }
             }
@@ -230,7 +249,14 @@ impl<'a, 'job> Hunt<'a, 'job> {
         let wanted = self.runs_wanted(tally.judgement.differs);
         let agreeing = tally.passes + tally.failures;
         let is_repeatable = is_at_boundary && agreeing > 0 && tally.runs - agreeing < SPARE_REPEATS;
-        let missing = if is_repeatable { wanted.saturating_sub(agreeing) } else { 0 };
+        // One broken download must not turn a culprit into a list.
+        let may_be_mishap = is_at_boundary
+            && agreeing == 0
+            && tally.runs == 1
+            && tally.deciding.is_saved()
+            && self.search.marked(Mark::Unjudged).len() <= MOST_UNJUDGED_REPEATED;
+        let missing =
+            if is_repeatable { wanted.saturating_sub(agreeing) } else { usize::from(may_be_mishap) };
         // No key covers all that an old build takes from the host.
         missing.max(usize::from(self.trials.is_on_host() && !tally.is_from_this_session))
     }
@@ -246,8 +272,16 @@ impl<'a, 'job> Hunt<'a, 'job> {
             && let Some(first) = self.trials.ledger.observations(self.ends.start).first().cloned()
         {
             self.knows_symptom = true;
+            let recipe = &self.trials.job.recipe;
+            let expects_report = !recipe.test_report.is_empty() || recipe.regression.test.is_some();
+            if expects_report
+                && first.observation.verdict == Verdict::Fail
+                && first.observation.tests.is_none()
+            {
+                self.observer.note("the failing test wrote no `test_report`, so exit codes decide");
+            }
             self.trials.ledger.symptom.learn(&first.observation);
-            self.clues.set_failure(self.trials.failure_text(&first)?);
+            self.clues.set_failure(self.trials.logs.failure_text(&first)?);
             self.refresh_all()?;
         }
         for &id in commits {

@@ -7,7 +7,8 @@ use super::Mark;
 use super::symptom::{Judgement, Symptom};
 use crate::base::Result;
 use crate::repo::Oid;
-use crate::trial::{Key, Store, Stored};
+use crate::sandbox::Exit;
+use crate::trial::{Key, Store, Stored, Verdict};
 
 pub struct Ledger {
     pub symptom: Symptom,
@@ -65,6 +66,10 @@ impl Ledger {
             if !self.trusts_earlier_runs || self.tally(commit).is_some_and(|tally| tally.is_flaky()) {
                 self.forget_where(key, |stored| !stored.is_from_this_session)?;
             }
+            // The default limit on memory depends on the number of workers.
+            self.forget_where(key, |it| {
+                !it.is_from_this_session && it.observation.exit == Some(Exit::OutOfMemory)
+            })?;
         }
         self.put_in_order(key);
         Ok(())
@@ -130,6 +135,13 @@ impl Ledger {
         self.trusts_earlier_runs = false;
         let keys: Vec<Key> = self.observations.keys().copied().collect();
         keys.into_iter().try_for_each(|key| self.forget_where(key, |stored| !stored.is_from_this_session))
+    }
+
+    /// Drops all but the passes, which no other trial can have caused.
+    pub fn forget_all_but_passes(&mut self) -> Result<()> {
+        let keys: Vec<Key> = self.observations.keys().copied().collect();
+        keys.into_iter()
+            .try_for_each(|key| self.forget_where(key, |it| it.observation.verdict != Verdict::Pass))
     }
 
     /// Makes the next run try `commit` afresh.

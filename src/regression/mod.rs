@@ -14,7 +14,6 @@ mod trials;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::checks::Refusal;
 pub use self::finding::{Answer, Doubt, Finding, Reach, Stop, Tried};
 use self::hunt::{Ended, Ends, Hunt};
 pub use self::hunt::{Observer, Progress};
@@ -74,26 +73,43 @@ impl Job {
 
         let checkout = Checkout::new(Arc::clone(&repo), recipe.submodules.then(|| session.clones.clone()));
         let lab = session.lab(recipe, &self.reads, cancel)?;
-        let logs = Logs::start(out)?;
+        let logs = Logs::start(out, Arc::clone(&session.store))?;
         let transplanter = Transplanter::new(self, &repo, &checkout, &known)?;
         let mut trials = Trials::new(self, session, &repo, &checkout, lab, &known, logs)?;
         trials.transplant = transplanter.choose(None)?;
-        let mut undecided = transplanter.should_ask_failure(&trials.transplant).then_some(&transplanter);
+        let mut undecided = transplanter.should_ask_failure().then_some(&transplanter);
 
         let mut first_refusal = None;
         while let Some(&current) = ends.peek() {
-            match Hunt::run(&mut trials, current, undecided.take(), observer)? {
-                Ended::Found(finding) => return Ok(*finding),
-                Ended::TestNamed(transplant) => trials.transplant = transplant,
-                // A fix that is a merge may have brought in the fix from either side.
-                Ended::Refused(Refusal::StartPasses(error)) if ends.len() > 1 => {
-                    first_refusal = first_refusal.or(Some(error));
-                    ends.next();
-                }
-                Ended::Refused(Refusal::StartPasses(error) | Refusal::Other(error)) => {
-                    return Err(first_refusal.unwrap_or(error));
-                }
+            let ended = Hunt::run(&mut trials, current, undecided.take(), observer)?;
+            if trials.have_collided(&ended.witnesses())? {
+                observer.note("a verdict changed with no other trial running: the test needs the machine to itself (a fixed port, say), or is flaky. Going on with one worker");
+                continue;
             }
+            let refusal = match ended {
+                Ended::TestNamed(transplant) => {
+                    trials.transplant = transplant;
+                    continue;
+                }
+                Ended::Found(mut finding) => match current.limit_is_too_low(&finding, &trials)? {
+                    Some(refusal) => refusal,
+                    None => {
+                        if let (Answer::Culprit, [culprit]) = (&finding.answer, &finding.described[..]) {
+                            finding.changes_only_tests = transplanter.changes_only_tests(culprit)?;
+                        }
+                        return Ok(*finding);
+                    }
+                },
+                Ended::Refused(refusal) => refusal,
+            };
+            // The user will mend something, perhaps where no key can see it.
+            trials.ledger.forget(refusal.commit)?;
+            let first = first_refusal.get_or_insert(refusal.error);
+            // A fix that is a merge may have brought in the fix from either side.
+            if !refusal.is_pass || ends.len() == 1 {
+                return Err(first.clone());
+            }
+            ends.next();
         }
         Err(Error::cannot_run("the fix is the first commit, so there is nothing before it to search"))
     }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Mark;
+use crate::sandbox::Exit;
 use crate::trial::{Observation, TestOutcome, TestResult, Verdict};
 
 /// How the bug shows.
@@ -21,6 +22,8 @@ pub struct Symptom {
 struct Known {
     verdict: Verdict,
     signature: String,
+    /// Whether its test step failed without saying so in its exit code.
+    exits_zero: bool,
     /// The tests that its report shows failing.
     failing: BTreeSet<String>,
 }
@@ -46,7 +49,12 @@ impl Symptom {
         let failed = observation.tests.iter().flatten().filter(|test| test.outcome == TestOutcome::Fail);
         let failing =
             failed.filter(|test| self.named.is_none() || self.decides(test)).map(TestResult::id).collect();
-        self.known = Some(Known { verdict, signature: signature(&reason), failing });
+        self.known = Some(Known {
+            verdict,
+            exits_zero: observation.exit == Some(Exit::Code(0)),
+            signature: signature(&reason),
+            failing,
+        });
     }
 
     pub fn judge(&self, observation: &Observation) -> Judgement {
@@ -84,7 +92,15 @@ impl Symptom {
     /// Where a report can say, only the tests that show the bug count: others may fail in old
     /// commits for reasons of their own, and a green run without them proves nothing.
     fn by_report(&self, observation: &Observation) -> (Verdict, String) {
-        let as_observed = (observation.verdict, observation.reason.clone());
+        // A command that exits with a failure at the bug means its 0, whatever else it printed.
+        let is_overruled = observation.verdict == Verdict::Fail
+            && observation.exit == Some(Exit::Code(0))
+            && self.known.as_ref().is_some_and(|known| !known.exits_zero);
+        let as_observed = if is_overruled {
+            (Verdict::Pass, String::new())
+        } else {
+            (observation.verdict, observation.reason.clone())
+        };
         let expected = self.known.as_ref().map(|known| &known.failing).filter(|failing| !failing.is_empty());
         if !matches!(observation.verdict, Verdict::Pass | Verdict::Fail)
             || (expected.is_none() && self.named.is_none())

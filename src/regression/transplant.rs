@@ -11,6 +11,7 @@ use crate::base::{Located, PathFilter, Result, tree_path};
 use crate::recipe::Known;
 use crate::repo::{Checkout, Commit, Edit, Repo, Tree, short_id};
 use crate::script::to_script;
+use crate::trial::words;
 
 pub struct Transplanter<'a> {
     job: &'a Job,
@@ -27,9 +28,21 @@ impl<'a> Transplanter<'a> {
         Ok(Self { job, repo, known, committed, is_fix: matches!(job.recipe.regression.known, Known::Fix(_)) })
     }
 
-    /// Whether only the failure's output can still tell which test is meant.
-    pub fn should_ask_failure(&self, chosen: &[Edit]) -> bool {
-        chosen.is_empty() && !self.is_fix && self.job.recipe.regression.transplant.is_none()
+    /// Whether the failure's output may name more of the test.
+    pub fn should_ask_failure(&self) -> bool {
+        !self.is_fix && self.job.recipe.regression.transplant.is_none()
+    }
+
+    /// Whether `commit` changes tests and nothing else that could hold a bug.
+    pub fn changes_only_tests(&self, commit: &Commit) -> Result<bool> {
+        let [parent] = commit.parents[..] else { return Ok(false) };
+        let changes = self.repo.changes(parent, commit.id)?;
+        let paths: Vec<_> = changes
+            .iter()
+            .filter_map(|it| it.new_path.as_ref().or(it.old_path.as_ref()))
+            .map(ToString::to_string)
+            .collect();
+        self.job.scripts.module("transplant")?.call_for("are_only_tests", (to_script(paths),))
     }
 
     pub fn choose(&self, failure: Option<&str>) -> Result<Vec<Edit>> {
@@ -102,6 +115,12 @@ impl<'a> Transplanter<'a> {
         }
         let untracked = working.iter().filter(|path| self.committed.get(path).is_none());
         let uncommitted = self.repo.uncommitted_paths(&self.job.cancel)?;
+        let command = self.job.planner.test_command(&self.committed, self.known)?;
+        let named = words(&command)
+            .filter_map(|word| tree_path(&format!("./{}/{word}", self.job.recipe.workdir)).ok());
+        let is_on_disk = |path: &String| self.repo.work_tree().is_some_and(|root| root.join(path).is_file());
+        let ignored: Vec<BString> =
+            named.filter(is_on_disk).map(BString::from).filter(|path| !working.contains(path)).collect();
         let texts =
             |paths: &mut dyn Iterator<Item = &BString>| paths.map(ToString::to_string).collect::<Vec<_>>();
         let facts = serde_json::json!({
@@ -110,15 +129,23 @@ impl<'a> Transplanter<'a> {
             "uncommitted": texts(&mut uncommitted.iter()),
             "newer": texts(&mut untracked.into_iter()),
             "committed": self.committed.iter().map(|(path, _)| path.to_string()).collect::<Vec<_>>(),
-            "command": self.job.planner.test_command(&self.committed, self.known)?,
+            "ignored": texts(&mut ignored.iter()),
+            "command": command,
             "workdir": self.job.recipe.workdir,
             "failure": failure.unwrap_or_default(),
         });
-        let chosen: BTreeSet<String> =
-            self.job.scripts.module("transplant")?.call_for("choose", (to_script(facts),))?;
+        let (script, facts) = (self.job.scripts.module("transplant")?, to_script(facts));
+        if let Some(root) = self.repo.work_tree() {
+            let followed: BTreeSet<String> = script.call_for("may_change_choice", (facts.clone(),))?;
+            followed.iter().for_each(|path| self.job.reads.note(&root.join(path)));
+        }
+        let chosen: BTreeSet<String> = script.call_for("choose", (facts,))?;
         // Scripts know a path only as text, which has lost any bytes that are not UTF-8.
-        let paths =
-            self.committed.iter().map(|(path, _)| path).chain(working.iter().map(|path| path.as_bstr()));
+        let paths = self
+            .committed
+            .iter()
+            .map(|(path, _)| path)
+            .chain(working.iter().chain(&ignored).map(|path| path.as_bstr()));
         Ok(paths.filter(|path| chosen.contains(&*path.to_str_lossy())).map(BString::from).collect())
     }
 }

@@ -13,7 +13,6 @@ use crate::base::{Cancel, Context, Error, Fault, Result};
 use crate::repo::{Checkout, Commit, Edit, Oid, Repo, Variant, short_id};
 use crate::trial::{
     Key, Lab, Observation, Order, Plan, Planned, Record, Session, Stage, Store, Stored, Subject, Verdict,
-    plain_text, telling_end,
 };
 
 /// Scripts recurse on these threads, and frames are large in a debug build.
@@ -34,6 +33,7 @@ pub struct Trials<'a> {
     lab: Arc<Lab>,
     setup: Option<Arc<Plan>>,
     workers: usize,
+    have_overlapped: bool,
     running: HashMap<Key, Running>,
     events: (Sender<Event>, Receiver<Event>),
     /// Ends all that these trials started.
@@ -72,6 +72,7 @@ impl<'a> Trials<'a> {
         logs: Logs,
     ) -> Result<Self> {
         let variant = Variant::new(checkout.tree(known.id, &job.cancel)?, Vec::new());
+        job.planner.check_inputs(variant.base())?;
         let setup = job.planner.setup(&Subject { variant, repo, commit: known, tests: &[] }, &lab)?;
         let store = Arc::clone(&session.store);
         Ok(Self {
@@ -87,6 +88,7 @@ impl<'a> Trials<'a> {
             lab,
             setup: setup.map(Arc::new),
             workers: session.workers,
+            have_overlapped: false,
             running: HashMap::new(),
             events: mpsc::channel(),
             cancel: job.cancel.child(),
@@ -170,7 +172,7 @@ impl<'a> Trials<'a> {
             }
             Planned::Trial(plan) => {
                 for stored in self.ledger.observations(commit) {
-                    self.logs.export(commit, stored.id, &self.store)?;
+                    self.logs.export(commit, stored.id)?;
                 }
                 Ok(Some(plan))
             }
@@ -215,6 +217,7 @@ impl<'a> Trials<'a> {
         };
         let thread =
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).or_cannot("start a thread")?;
+        self.have_overlapped |= !self.running.is_empty();
         self.running.insert(key, Running { commit, cancel, thread });
         Ok(())
     }
@@ -240,9 +243,10 @@ impl<'a> Trials<'a> {
 
     fn observe(&mut self, key: Key, stored: Stored) -> Result<News> {
         let commit = self.running[&key].commit;
-        self.logs.export(commit, stored.id, &self.store)?;
+        self.logs.export(commit, stored.id)?;
         if stored.observation.stage == Stage::Setup {
-            let error = Error::cannot_run("a `setup` step failed").with_evidence(self.evidence(&stored)?);
+            let error =
+                Error::cannot_run("a `setup` step failed").with_evidence(self.logs.evidence(&stored)?);
             return self.store.forget(stored.id).and(Err(error));
         }
         self.repeats += usize::from(self.built.contains_key(&key));
@@ -256,30 +260,34 @@ impl<'a> Trials<'a> {
         Ok(if is_revised { News::Revised } else { News::Observed(key) })
     }
 
-    fn last_log(&self, stored: &Stored) -> Result<Vec<u8>> {
-        let name = stored.observation.stage.log_name();
-        Ok(self.store.files(stored.id)?.into_iter().find(|(found, _)| *found == name).unwrap_or_default().1)
-    }
-
-    /// The last step's command, the telling end of its log, and where the rest is.
-    pub fn evidence(&self, stored: &Stored) -> Result<String> {
-        let Observation { command, reason, stage, .. } = &stored.observation;
-        let Some(folder) = self.logs.folder(stored.id) else { return Ok(String::new()) };
-        let command = command.trim_end().replace('\n', "\n    ");
-        let end = telling_end(&self.last_log(stored)?, reason);
-        Ok(format!("  $ {command}\n{end}  the whole log: {}\n", folder.join(stage.log_name()).display()))
-    }
-
-    /// The names of the tests that failed, and the test step's output.
-    pub fn failure_text(&self, stored: &Stored) -> Result<String> {
-        let failed = stored
-            .observation
-            .tests
-            .iter()
-            .flatten()
-            .filter(|test| test.outcome == crate::trial::TestOutcome::Fail);
-        let names: String = failed.map(|test| format!("FAILED {}\n", test.id())).collect();
-        Ok(names + plain_text(&self.last_log(stored)?).as_str())
+    /// Tries each of `witnesses` with nothing else running. If one then gives another verdict, all that
+    /// might have been spoilt is forgotten, and from now on trials run one at a time.
+    pub fn have_collided(&mut self, witnesses: &[Oid]) -> Result<bool> {
+        if self.workers == 1 || !self.have_overlapped {
+            return Ok(false);
+        }
+        for &commit in witnesses {
+            self.stop_all();
+            // A timeout is too dear to wait for twice.
+            let Some(before) = self
+                .ledger
+                .tally(commit)
+                .map(|tally| tally.judgement.verdict)
+                .filter(|it| *it != Verdict::Timeout)
+            else {
+                continue;
+            };
+            self.try_again(commit, 1)?;
+            while !self.is_idle() {
+                self.wait()?;
+            }
+            let last = self.ledger.observations(commit).last();
+            if last.is_some_and(|last| self.ledger.symptom.judge(&last.observation).verdict != before) {
+                self.workers = 1;
+                return self.ledger.forget_all_but_passes().map(|()| true);
+            }
+        }
+        Ok(false)
     }
 }
 

@@ -5,13 +5,12 @@ use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use bstr::ByteSlice;
 use regex::Regex;
-use rustix::process::{Pid, Signal};
 
-use crate::base::{Cancel, Context, Error, GIT_LOCATION_VARIABLES, Result};
+use crate::base::{Cancel, Context, Error, GIT_LOCATION_VARIABLES, Result, output_of};
 
 pub struct Git {
     command: Command,
@@ -67,19 +66,7 @@ impl Git {
         if let Some(mut stdin) = child.stdin.take().filter(|_| !self.input.is_empty()) {
             std::thread::spawn(move || stdin.write_all(&self.input));
         }
-        let pid = Pid::from_child(&child);
-        let (sender, finished) = mpsc::channel();
-        std::thread::spawn(move || sender.send(child.wait_with_output()));
-        let output = loop {
-            match finished.recv_timeout(Cancel::POLL) {
-                Err(RecvTimeoutError::Timeout) if cancel.is_cancelled() => {
-                    let _ = rustix::process::kill_process(pid, Signal::TERM);
-                    return Err(Error::interrupted());
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                received => break received.or_cannot("run git")?.or_cannot("run git")?,
-            }
-        };
+        let output = output_of(child, Duration::MAX, cancel)?;
         if output.status.success() {
             return Ok(output.stdout);
         }

@@ -35,6 +35,13 @@ impl Repo {
         }
     }
 
+    /// Whether `HEAD` has this file or folder. The empty path is the root.
+    pub fn is_committed(&self, path: &str) -> bool {
+        let objects = crate::base::lock(&self.objects);
+        path.is_empty()
+            || objects.head().and_then(|head| head.peel_to_tree()?.get_path(Path::new(path))).is_ok()
+    }
+
     pub fn ignores(&self, path: &Path) -> bool {
         crate::base::lock(&self.objects).is_path_ignored(path).unwrap_or(false)
     }

@@ -51,6 +51,7 @@ fn regression(finding: &Finding) -> Value {
         "doubt": doubt,
         "reach": reached,
         "untried_later": finding.untried_later,
+        "changes_only_tests": finding.changes_only_tests,
         "strategy": finding.strategy,
         "fix": finding.fix.map(|fix| fix.to_string()),
         "bad": finding.start.to_string(),

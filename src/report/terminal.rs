@@ -32,12 +32,7 @@ fn byline(commit: &Commit) -> String {
 
 /// "the test fails: why".
 fn what_happens(tried: &Tried) -> String {
-    let reason = if tried.reason.is_empty() {
-        String::new()
-    } else {
-        format!(": {}", one_line(&tried.reason, REASON_WIDTH))
-    };
-    format!("{}{reason}", tried.verdict.describe())
+    tried.verdict.explain("", &one_line(&tried.reason, REASON_WIDTH))
 }
 
 fn culprit(finding: &Finding) -> (String, Vec<String>) {
@@ -126,7 +121,8 @@ fn no_regression(finding: &Finding, reach: &Reach) -> (String, Vec<String>) {
             finding.marks.len()
         ),
     };
-    (heading, vec![reached, stop, certainty])
+    let known = finding.tried(finding.start).map(what_happens).unwrap_or_default();
+    (heading, vec![format!("At {} {known}", short_id(finding.start)), reached, stop, certainty])
 }
 
 /// What the reader should know before trusting the answer.
@@ -141,6 +137,12 @@ fn remarks(finding: &Finding) -> Vec<String> {
             short_id(differing.commit.id),
             short_id(finding.start),
             what_happens(known),
+        ));
+    }
+    if finding.changes_only_tests {
+        let careful = style("Careful:").yellow().bold();
+        remarks.push(format!(
+            "{careful} this commit changes only tests. If it adds the failing one, name that in `transplant`."
         ));
     }
     if finding.untried_later > 0 {
@@ -173,7 +175,7 @@ fn closing(finding: &Finding, took: Duration) -> String {
     };
     let next = match finding.answer {
         Answer::Culprit => format!("git show {}", short_id(finding.candidates[0])),
-        Answer::Candidates(Doubt::Flaky(_)) => "make the test steady, and hunt again".to_owned(),
+        Answer::Candidates(Doubt::Flaky(_)) => "make the test steady, or use `--jobs 1` if it cannot run beside itself".to_owned(),
         Answer::Candidates(Doubt::Stopped) => {
             "hunt again with the `guided` strategy, which reuses these trials".to_owned()
         }
@@ -182,7 +184,7 @@ fn closing(finding: &Finding, took: Duration) -> String {
             let ids: Vec<String> = finding.described.iter().map(|commit| short_id(commit.id)).collect();
             format!("git show {}", ids.join(" "))
         }
-        Answer::NoRegression(_) => String::new(),
+        Answer::NoRegression(_) => "check in the logs that this failure is the bug; untracked files reach the copy only through `transplant`".to_owned(),
     };
     let lines = [
         ("Transplanted", transplanted),

@@ -91,7 +91,7 @@ pub struct Command {
     pub env: Vec<(String, String)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Exit {
     /// As a shell reports it: 128 + N after signal N.
     Code(i32),

@@ -54,6 +54,10 @@ pub fn run_error(
         ErrorPropertyNotFound(name, _) => Error::input(format!("there is no `{name}` here")).with_help(
             format!("check its spelling; `.get(\"{name}\") ?? DEFAULT` reads one that may be missing"),
         ),
+        ErrorDataRace(..) => Error::input("a closure uses the variable that it is being called on")
+            .with_help(
+                "split the line: `let files = tree.glob(…);`, then `files.filter(|path| tree.contains(…))`",
+            ),
         mut other => Error::input(sentence(other.clear_position())),
     };
     if error.fault() == Fault::Input { source.point_into(place, error) } else { error }

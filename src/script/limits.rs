@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use rhai::{Dynamic, Engine};
+use rhai::{Dynamic, Engine, Token};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::NativeResult;
@@ -19,7 +19,32 @@ thread_local! {
     static OPERATIONS: Cell<u32> = const { Cell::new(0) };
 }
 
+/// Of the words that rhai reserves, these are the ones that it uses.
+const BUILT_IN_WORDS: [&str; 11] = [
+    "Fn",
+    "call",
+    "curry",
+    "debug",
+    "eval",
+    "is_def_fn",
+    "is_def_var",
+    "is_shared",
+    "print",
+    "this",
+    "type_of",
+];
+
 pub fn apply(engine: &mut Engine) {
+    // The others, such as `case`, `module` and `package`, are natural names in a recipe's `vars`.
+    #[expect(deprecated, reason = "rhai marks the call as unstable, not as going away")]
+    engine.on_parse_token(|token, _, _| match token {
+        Token::Reserved(word)
+            if word.starts_with(char::is_alphabetic) && !BUILT_IN_WORDS.contains(&word.as_str()) =>
+        {
+            Token::Identifier(word)
+        }
+        token => token,
+    });
     engine
         .set_max_call_levels(48)
         .set_max_expr_depths(96, 96)

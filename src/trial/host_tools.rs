@@ -9,21 +9,29 @@ use std::sync::{LazyLock, Mutex};
 use regex::{Captures, Regex};
 
 use super::toolchains::words;
-use crate::base::{Reads, lock};
+use crate::base::{Cancel, Reads, lock, output_of};
 
 /// Files that are read as programs without being executable. Other files that a command names may
 /// be ones that it writes, which would change the key of every trial.
 const PROGRAM_ENDINGS: [&str; 9] = ["sh", "bash", "py", "js", "rb", "pl", "awk", "mk", "jar"];
+
+const VERSION_PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
 
 /// What version commands printed. Watch mode keeps it.
 #[derive(Default)]
 pub struct Versions(Mutex<HashMap<String, String>>);
 
 impl Versions {
-    pub fn of(&self, command: &str) -> String {
+    pub fn of(&self, command: &str, cancel: &Cancel) -> String {
         let run = || {
-            let output =
-                Command::new("/bin/sh").args(["-c", command]).current_dir("/").stdin(Stdio::null()).output();
+            let mut shell = Command::new("/bin/sh");
+            shell
+                .args(["-c", command])
+                .current_dir("/")
+                .stdin(Stdio::null())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped());
+            let output = shell.spawn().ok().and_then(|child| output_of(child, VERSION_PATIENCE, cancel).ok());
             format!("{:?}", output.map(|output| blake3::hash(&[output.stdout, output.stderr].concat())))
         };
         lock(&self.0).entry(command.to_owned()).or_insert_with(run).clone()

@@ -4,13 +4,16 @@
 mod defects4j;
 mod examples;
 mod fix_api;
+mod git_folder;
 mod host_tools;
 mod junit;
+mod key;
 mod lab;
 mod log;
 mod observation;
 mod plan;
 mod planner;
+mod redirect;
 mod run;
 mod runners;
 mod session;
@@ -20,13 +23,15 @@ mod tree_api;
 mod workspace;
 
 pub use self::examples::{test_fix, test_runner, test_toolchain};
+pub use self::key::Key;
 pub use self::lab::{Lab, Order};
 pub use self::log::{plain_text, telling_end};
 pub use self::observation::{Observation, Record, Stage, TestOutcome, TestResult, Verdict};
-pub use self::plan::{Key, Plan};
+pub use self::plan::Plan;
 pub use self::planner::{Planned, Planner, Subject};
 pub use self::session::{SandboxChoice, Session};
 pub use self::store::{Store, Stored};
+pub use self::toolchains::words;
 pub use self::tree_api::commit_for_scripts;
 
 /// What toolchains, fixes and the expressions in recipes can call.

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sandbox::Exit;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -23,7 +25,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// Finishes a sentence that starts "At this commit".
-    pub fn describe(self) -> &'static str {
+    fn describe(self) -> &'static str {
         match self {
             Self::Pass => "the test passes",
             Self::Fail => "the test fails",
@@ -34,6 +36,11 @@ impl Verdict {
             Self::NotRun => "the test is not run",
             Self::Skipped => "the test cannot be judged",
         }
+    }
+
+    /// The same, with a place if `at` gives one, and the reason if there is one.
+    pub fn explain(self, at: &str, reason: &str) -> String {
+        format!("{}{at}{}{reason}", self.describe(), if reason.is_empty() { "" } else { ": " })
     }
 }
 
@@ -67,6 +74,8 @@ pub struct Observation {
     /// The last step that ran.
     pub stage: Stage,
     pub command: String,
+    /// How it ended; `None` if it was no command.
+    pub exit: Option<Exit>,
     pub milliseconds: u64,
     /// From the test report; `None` if there was none.
     pub tests: Option<Vec<TestResult>>,
@@ -76,7 +85,7 @@ impl Observation {
     /// The verdict on a tree on which no step could be started.
     pub fn without_running(verdict: Verdict, reason: impl ToString) -> Self {
         let (reason, command) = (reason.to_string(), String::new());
-        Self { verdict, reason, stage: Stage::Build, command, milliseconds: 0, tests: None }
+        Self { verdict, reason, stage: Stage::Build, command, exit: None, milliseconds: 0, tests: None }
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use bstr::{BString, ByteSlice};
 use rhai::Scope;
 
-use super::Stage;
 use super::runners::Runners;
+use super::{Key, Stage};
 use crate::base::{Cancel, Result};
 use crate::recipe::{Cache, Rendered};
 use crate::repo::{File, FileKind, Tree, Variant};
@@ -16,9 +16,6 @@ use crate::script::{Script, Snippet};
 pub const TREE: &str = "tree";
 pub const FILES: &str = "files";
 pub const TEMPORARY: &str = "tmp";
-
-/// Equal for two trials only if all that their verdicts depend on is.
-pub type Key = blake3::Hash;
 
 pub struct Plan {
     pub key: Key,
@@ -88,6 +85,16 @@ impl Plan {
             timeout,
             runners,
         }
+    }
+
+    /// All the shell code that it is known to run.
+    pub(super) fn commands(&self) -> String {
+        let fixes = self
+            .fixes
+            .iter()
+            .filter_map(|fix| if let Action::Run(run) = &fix.action { Some(run) } else { None });
+        let all = fixes.chain(self.steps.iter().map(|(_, command)| command));
+        all.map(|command| command.shown.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     /// `tree` with the workspace's other folders around it; the workspace is at `root`.

@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bstr::ByteSlice;
 use rhai::{Dynamic, Scope};
 
 use super::host_tools::Programs;
-use super::plan::{Action, Attached, Key, Plan, PlannedFix, join, literal};
+use super::plan::{Action, Attached, Plan, PlannedFix, join, literal};
+use super::redirect::{self, Redirect, TREE_MARK};
 use super::runners::Runners;
-use super::toolchains::{Supplied, Toolchain, Toolchains, calls};
+use super::toolchains::{Supplied, Toolchains};
 use super::tree_api::{TreeView, commit_for_scripts, relative_to};
-use super::{Lab, Observation, Stage, Verdict};
+use super::{Key, Lab, Observation, Stage, Verdict, git_folder, key};
 use crate::base::{Cancel, Error, Located, PathFilter, Reads, Result};
 use crate::recipe::{FixAction, Recipe, Rendered, Template};
-use crate::repo::{Commit, File, FileKind, Repo, Tree, Variant, files_below};
+use crate::repo::{Commit, Repo, Tree, Variant, files_below};
 use crate::script::{Kind, Scripts, Snippet, to_script};
 
 /// What a trial is about.
@@ -44,6 +44,7 @@ pub struct Planner {
     runners: Runners,
     programs: Programs,
     host_env: Dynamic,
+    inherited: Vec<(String, String)>,
     cancel: Cancel,
 }
 
@@ -87,6 +88,7 @@ impl Planner {
             runners: Runners::load(scripts, &recipe.runners)?,
             programs: Programs::new(reads.clone()),
             host_env: to_script(host_env),
+            inherited: redirect::inherited(),
             cancel: cancel.clone(),
             recipe: recipe.clone(),
         })
@@ -95,7 +97,9 @@ impl Planner {
     /// Evaluates, for a made-up commit, each expression that does not look at files.
     pub fn rehearse(&self) -> Result<()> {
         let scope = self.scope(&self.view(Arc::default()), &Commit::example());
-        let needs_files = |expression: &Located| expression.text.contains("tree");
+        let needs_files = |expression: &Located| {
+            expression.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "tree")
+        };
         for template in templates(&self.recipe).filter(|template| !template.expressions().any(needs_files)) {
             self.command(template, &scope)?;
         }
@@ -135,11 +139,36 @@ impl Planner {
     }
 
     fn command(&self, template: &Template, scope: &Scope<'static>) -> Result<Rendered> {
-        template.command(&mut |expression| self.value(expression, scope))
+        let command = template.command(&mut |expression| self.value(expression, scope))?;
+        // Secrets come through the environment, and what is shown is also stored.
+        let is_secret = |expression: &Located| expression.text.trim_start().starts_with("env");
+        if !template.expressions().any(is_secret) {
+            return Ok(command);
+        }
+        let masked = template
+            .command(&mut |it| if is_secret(it) { Ok(it.text.trim().into()) } else { self.value(it, scope) });
+        Ok(Rendered {
+            shown: masked.map_or_else(|_| template.written().text.clone(), |masked| masked.shown),
+            ..command
+        })
     }
 
     fn text(&self, template: &Template, scope: &Scope<'static>) -> Result<String> {
         template.text(&mut |expression| self.value(expression, scope))
+    }
+
+    /// A misspelt input would make different commits look the same.
+    pub fn check_inputs(&self, tree: &Tree) -> Result<()> {
+        for pattern in self.recipe.written_inputs.iter().filter(|it| !it.text.starts_with('!')) {
+            let filter = PathFilter::new([pattern.text.as_str()])?;
+            // A glob may be meant for files that only old commits have.
+            let must_match = !pattern.text.contains(['*', '{']) || self.recipe.written_inputs.len() == 1;
+            if must_match && !tree.iter().any(|(path, _)| filter.matches(path)) {
+                return Err(pattern.error(format!("the tree has no `{}`", pattern.text))
+                    .with_help("check its spelling; write a file that only old commits have as a glob, such as `**/build.xml`"));
+            }
+        }
+        Ok(())
     }
 
     /// The `setup` steps, which run on the tree that the hunt starts from.
@@ -150,10 +179,8 @@ impl Planner {
         let tree = self.view(Arc::clone(subject.variant.base()));
         let scope = self.scope(&tree, subject.commit);
         let steps = self.recipe.setup.iter().map(|step| Ok((Stage::Setup, self.command(step, &scope)?)));
-        let mut plan = self.draft(&subject.variant, scope.clone(), steps.collect::<Result<_>>()?)?;
-        let used = self.equip(&mut plan, &tree)?;
-        plan.key = self.key(&plan, subject, &used, &PathFilter::default(), lab, None);
-        Ok(Some(plan))
+        let plan = self.draft(&subject.variant, scope.clone(), steps.collect::<Result<_>>()?)?;
+        self.seal(plan, subject, &PathFilter::default(), lab, None).map(Some)
     }
 
     /// `setup` is the key of the plan that prepared the sandboxes, if any did.
@@ -189,16 +216,14 @@ impl Planner {
         }
         plan.reports = reports.iter().map(|path| join(&recipe.workdir, path).to_string()).collect();
         plan.fixes = self.fixes(&plan.scope)?;
-        if recipe.git.unwrap_or_else(|| lab.is_host() && calls(&commands(&plan), "git")) {
+        if recipe.git.map_or_else(|| Ok(lab.is_host() && git_folder::is_wanted(&plan, &self.cancel)?), Ok)? {
             if !lab.is_host() {
                 return Err(Error::input("`git: true` works only on the host")
                     .with_help("`${{ commit.id }}` tells a step in a container which commit it is on"));
             }
-            self.add_git_folder(&mut plan, subject)?;
+            git_folder::add(&mut plan, subject.repo, subject.commit.id, &self.cancel)?;
         }
-        let used = self.equip(&mut plan, &tree)?;
-        plan.key = self.key(&plan, subject, &used, &recipe.inputs, lab, setup);
-        Ok(Planned::Trial(Arc::new(plan)))
+        Ok(Planned::Trial(Arc::new(self.seal(plan, subject, &recipe.inputs, lab, setup)?)))
     }
 
     fn draft(&self, variant: &Variant, scope: Scope<'static>, steps: Vec<(Stage, Rendered)>) -> Result<Plan> {
@@ -228,91 +253,58 @@ impl Planner {
         Ok(planned)
     }
 
-    /// Adds the caches and precautions of the toolchains that the plan uses, and returns those.
-    fn equip(&self, plan: &mut Plan, tree: &TreeView) -> Result<Vec<&Toolchain>> {
-        let commands = commands(plan);
-        let used = self.toolchains.in_use(tree, &commands)?;
+    /// Keeps the plan's commands and variables out of the user's working tree.
+    fn redirect(&self, plan: &mut Plan, repo: &Repo, lab: &Lab) {
+        let inherited = if lab.is_host() { &self.inherited[..] } else { &[] };
+        let fixes = plan
+            .fixes
+            .iter_mut()
+            .filter_map(|fix| if let Action::Run(run) = &mut fix.action { Some(run) } else { None });
+        let mut texts: Vec<&mut String> = plan.env.iter_mut().map(|(_, value)| value).collect();
+        for command in fixes.chain(plan.steps.iter_mut().map(|(_, command)| command)) {
+            texts.extend(command.env.iter_mut().map(|(_, value)| value).chain([&mut command.script]));
+        }
+        let all: Vec<&str> = texts
+            .iter()
+            .map(|text| text.as_str())
+            .chain(inherited.iter().map(|(_, value)| value.as_str()))
+            .collect();
+        let Some(redirect) = Redirect::for_text(repo, &all) else { return };
+        texts.into_iter().for_each(|text| *text = redirect.apply(text));
+        let changed = inherited.iter().map(|(name, value)| (name.clone(), redirect.apply(value)));
+        plan.env.splice(..0, changed.filter(|(_, value)| value.contains(TREE_MARK)));
+    }
+
+    /// Finishes a plan: adds what its toolchains need, and its key.
+    fn seal(
+        &self,
+        mut plan: Plan,
+        subject: &Subject<'_>,
+        inputs: &PathFilter,
+        lab: &Lab,
+        setup: Option<Key>,
+    ) -> Result<Plan> {
+        let (tree, commands) = (self.view(Arc::clone(subject.variant.edited())), plan.commands());
+        let used = self.toolchains.in_use(&tree, &commands)?;
         if !self.recipe.setup.is_empty() {
             plan.preamble.push_str("PATH=\"$HUNT_TOOLS/bin:$PATH\"\n");
         }
         for toolchain in &used {
             plan.caches.extend(toolchain.caches.iter().cloned());
             plan.preamble
-                .extend(toolchain.isolation(tree, &commands)?.lines().map(|line| format!("{line}\n")));
+                .extend(toolchain.isolation(&tree, &commands)?.lines().map(|line| format!("{line}\n")));
         }
-        Ok(used)
-    }
-
-    /// Gives the tree a repository of its own that borrows the user's objects, and can change nothing of theirs.
-    fn add_git_folder(&self, plan: &mut Plan, subject: &Subject<'_>) -> Result<()> {
-        let mut base = Tree::clone(plan.variant.base());
-        let common = subject.repo.common_dir();
-        for (path, bytes) in [
-            ("HEAD", format!("{}\n", subject.commit.id).into_bytes()),
-            ("objects/info/alternates", common.join("objects").into_os_string().into_encoded_bytes()),
-            ("packed-refs", subject.repo.packed_tags(&self.cancel)?),
-            ("shallow", std::fs::read(common.join("shallow")).unwrap_or_default()),
-        ] {
-            if !bytes.is_empty() {
-                base.put(join(".git", path), File::new(FileKind::Plain, bytes));
-            }
-        }
-        base.put(".git/refs".into(), File::folder());
-        plan.variant = Variant::new(base, plan.variant.edits().to_vec());
-        let action = Action::Run(literal("git read-tree HEAD && git update-index -q --refresh"));
-        plan.fixes.insert(0, PlannedFix { action, may_fail: true });
-        Ok(())
-    }
-
-    fn key(
-        &self,
-        plan: &Plan,
-        subject: &Subject<'_>,
-        used: &[&Toolchain],
-        inputs: &PathFilter,
-        lab: &Lab,
-        setup: Option<Key>,
-    ) -> Key {
-        let mut hasher = blake3::Hasher::new();
-        let mut add = |part: &dyn std::fmt::Debug| _ = hasher.update(format!("{part:?}\0").as_bytes());
-        let whole = |tree: &Tree| tree.digest(|_| true);
-
-        let edits: Tree =
-            plan.variant.edits().iter().map(|edit| (edit.path.clone(), edit.file.clone())).collect();
-        let counts = |path: &bstr::BStr| {
-            inputs.matches(path) || edits.get(path).is_some() || path.starts_with_str(".git/")
-        };
-        add(&plan.variant.edited().digest(counts));
-        if !plan.fixes.is_empty() {
-            // A fix sees the files that the edits then replace.
-            add(&(plan.variant.base().digest(|path| inputs.matches(path)), whole(&edits)));
-        }
-        for fix in &plan.fixes {
-            add(&fix.may_fail);
-            let code = match &fix.action {
-                Action::Run(command) => format!("{command:?}"),
-                Action::Put(files) => whole(files).to_string(),
-                Action::Script(script) => format!("{} {:?}", script.full_text(), self.recipe.vars),
-                Action::Inline(snippet) => format!("{} {:?}", snippet.source().text, self.recipe.vars),
-            };
-            let reads_commit = match &fix.action {
-                Action::Script(script) => script.uses_parameter("fix", 1),
-                Action::Inline(snippet) => snippet.source().text.contains("commit"),
-                Action::Run(_) | Action::Put(_) => false,
-            };
-            add(&(code, reads_commit.then_some(subject.commit.id)));
-        }
-        plan.attachments.iter().for_each(|attached| add(&(whole(&attached.files), &attached.expected_at)));
-        plan.runners.scripts().iter().for_each(|script| add(&script.full_text()));
-        add(&(&plan.steps, &plan.env, &plan.preamble, &plan.workdir, &plan.reports, &plan.caches));
-        add(&(plan.timeout, plan.prefers_bash, setup, lab.identity(), env!("CARGO_PKG_VERSION")));
-        if let Some(versions) = lab.host_versions() {
-            add(&self.programs.describe(&commands(plan), &plan.env));
-            used.iter()
-                .filter_map(|toolchain| toolchain.version.as_ref())
-                .for_each(|it| add(&versions.of(it)));
-        }
-        hasher.finalize()
+        let host_tools = lab.host_versions().map(|versions| {
+            let asked = used.iter().filter_map(|toolchain| toolchain.version.as_ref());
+            let versions: Vec<_> = asked.map(|command| versions.of(command, &self.cancel)).collect();
+            (versions, self.programs.describe(&commands, &plan.env))
+        });
+        self.redirect(&mut plan, subject.repo, lab);
+        let has_scripts =
+            plan.fixes.iter().any(|fix| matches!(fix.action, Action::Script(_) | Action::Inline(_)));
+        let surroundings = (lab.identity(), host_tools, setup, has_scripts.then_some(&self.recipe.vars));
+        plan.key = key::of(&plan, inputs, subject.commit.id, &surroundings);
+        Ok(plan)
     }
 }
 
@@ -327,12 +319,4 @@ fn templates(recipe: &Recipe) -> impl Iterator<Item = &Template> {
         .chain(&recipe.setup)
         .chain(&recipe.test_report)
         .chain(recipe.env.iter().map(|(_, value)| value))
-}
-
-/// All the shell code that a plan is known to run.
-fn commands(plan: &Plan) -> String {
-    let fixes =
-        plan.fixes.iter().filter_map(|fix| if let Action::Run(run) = &fix.action { Some(run) } else { None });
-    let all = fixes.chain(plan.steps.iter().map(|(_, command)| command));
-    all.map(|command| command.shown.as_str()).collect::<Vec<_>>().join("\n")
 }

@@ -10,6 +10,7 @@ use super::fix_api::LiveTree;
 use super::log::{Log, plain_text, shorten};
 use super::observation::TestResult;
 use super::plan::{Action, FILES, Plan, TEMPORARY, TREE, inside, join};
+use super::redirect::TREE_MARK;
 use super::runners::{FinishedStep, Reading};
 use super::tree_api::relative_to;
 use super::workspace::Workspace;
@@ -156,7 +157,7 @@ impl Trial {
             Exit::TimedOut | Exit::OutOfMemory => Some((broken, self.describe_limit(stage, exit))),
         };
         append(files, stage.log_name(), log);
-        Ok(failure.map(|(verdict, reason)| observation(stage, command, verdict, reason)))
+        Ok(failure.map(|(verdict, reason)| observation(stage, command, exit, verdict, reason)))
     }
 
     fn test(&self, command: &Rendered, built: &Survey, files: &mut Files) -> Result<Observation> {
@@ -171,7 +172,7 @@ impl Trial {
             }
         };
         append(files, Stage::Test.log_name(), log);
-        Ok(Observation { tests, ..observation(Stage::Test, command, verdict, reason) })
+        Ok(Observation { tests, ..observation(Stage::Test, command, exit, verdict, reason) })
     }
 
     fn read_output(
@@ -259,14 +260,14 @@ impl Trial {
                 env.push((name.clone(), workspace.cache_folder(name)));
             }
         }
-        env.extend(plan.env.iter().chain(&command.env).cloned());
+        let locate = |text: &str| text.replace(TREE_MARK, &within(TREE));
+        env.extend(plan.env.iter().chain(&command.env).map(|(name, value)| (name.clone(), locate(value))));
+        let script = locate(&command.script);
         let script = match plan.prefers_bash {
-            true => format!(
-                "{}exec \"$(command -v bash || echo sh)\" -c {}",
-                plan.preamble,
-                shell_word(&command.script)
-            ),
-            false => format!("{}{}", plan.preamble, command.script),
+            true => {
+                format!("{}exec \"$(command -v bash || echo sh)\" -c {}", plan.preamble, shell_word(&script))
+            }
+            false => format!("{}{script}", plan.preamble),
         };
         let mut log = Log::default();
         let exit = workspace.sandbox.run(
@@ -313,8 +314,19 @@ fn judge(code: i32, tests: Option<&[TestResult]>, reading: Reading) -> (Verdict,
     }
 }
 
-fn observation(stage: Stage, command: &Rendered, verdict: Verdict, reason: String) -> Observation {
-    Observation { stage, command: command.shown.clone(), ..Observation::without_running(verdict, reason) }
+fn observation(
+    stage: Stage,
+    command: &Rendered,
+    exit: Exit,
+    verdict: Verdict,
+    reason: String,
+) -> Observation {
+    Observation {
+        stage,
+        exit: Some(exit),
+        command: command.shown.clone(),
+        ..Observation::without_running(verdict, reason)
+    }
 }
 
 fn append(files: &mut Files, name: String, bytes: Vec<u8>) {

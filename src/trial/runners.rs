@@ -14,7 +14,10 @@ use crate::script::{Kind, Script, Scripts, built_in_names, to_script};
 const FALLBACK: &str = "generic";
 
 #[derive(Clone)]
-pub struct Runners(Arc<[Script]>);
+pub struct Runners {
+    scripts: Arc<[Script]>,
+    digest: blake3::Hash,
+}
 
 /// A finished step, as scripts see it.
 #[derive(Serialize, Deserialize)]
@@ -49,13 +52,14 @@ impl Runners {
         let mut names = built_in_names(Kind::Runner);
         names.sort_by_key(|name| *name == FALLBACK);
         let own = own.iter().map(|reference| scripts.load(Kind::Runner, reference));
-        own.chain(names.into_iter().map(|name| scripts.built_in(Kind::Runner, name)))
-            .collect::<Result<_>>()
-            .map(Self)
+        let all = own.chain(names.into_iter().map(|name| scripts.built_in(Kind::Runner, name)));
+        let scripts: Arc<[Script]> = all.collect::<Result<_>>()?;
+        let digest = blake3::hash(scripts.iter().map(Script::full_text).collect::<String>().as_bytes());
+        Ok(Self { scripts, digest })
     }
 
-    pub fn scripts(&self) -> &[Script] {
-        &self.0
+    pub fn digest(&self) -> blake3::Hash {
+        self.digest
     }
 
     /// The first verdict that a script gives; failing that, the first reason.
@@ -64,7 +68,7 @@ impl Runners {
             return Ok(None);
         }
         let (step, mut first) = (to_script(step), None);
-        for script in self.scripts() {
+        for script in self.scripts.iter() {
             match script.call_for::<Option<Reading>>("read", (step.clone(),))? {
                 Some(reading) if reading.verdict.is_some() => return Ok(Some(reading)),
                 reading => first = first.or(reading),

@@ -7,6 +7,7 @@ use bstr::{BStr, BString, ByteSlice};
 use rhai::{Array, Dynamic, Engine};
 
 use super::plan::join;
+use super::toolchains::words;
 use crate::base::{Cancel, PathFilter, Result, lock, tree_path};
 use crate::repo::{Commit, FileKind, Tree};
 use crate::script::{NativeResult, raise, to_script};
@@ -52,6 +53,7 @@ pub fn relative_to<'a>(folder: &str, path: &'a [u8]) -> Option<&'a BStr> {
 }
 
 pub fn install(engine: &mut Engine) {
+    engine.register_fn("words", |code: &str| words(code).map(|word| word.into()).collect::<Array>());
     install_reading::<TreeView>(engine);
     engine.register_get("workdir", |view: &mut TreeView| view.workdir.clone());
     engine.register_get("root", |view: &mut TreeView| TreeView { workdir: String::new(), ..view.clone() });

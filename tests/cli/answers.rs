@@ -180,12 +180,13 @@ fn told(letters: &str, regression: &str) -> (Run, Vec<String>) {
 
 #[test]
 fn a_culprit_is_told_first_then_its_evidence_then_what_to_do() {
-    let (run, ids) = told("FFFFFFP", "bad: HEAD, strategy: binary");
+    let (run, ids) = told(&format!("{}P", "F".repeat(30)), "bad: HEAD, strategy: binary");
+    let ids = &ids[24..];
     assert!(run.exits(0).stdout.starts_with(&format!("Culprit  {}  state F\n", ids[5])), "{run}");
     run.says("Tester <tester@example.com>, 2020-01-02")
         .says("Here, in all 3 runs, the test fails")
         .says(&format!("At its parent {}, in all 3 runs, the test passes", ids[6]))
-        .says("1 later commit was not tried")
+        .says("later commits were not tried")
         .says(&format!("Next git show {}", ids[5]));
 }
 

@@ -13,5 +13,6 @@ mod sandbox_contract;
 mod support;
 mod toolchains;
 mod transplant;
+mod traps;
 mod verdicts;
 mod watch;

@@ -56,7 +56,9 @@ impl Strategy {
                     name.error(format!("the strategy `{}` has no option `{}`", script.name(), name.text));
                 return Err(error.with_help(did_you_mean(&name.text, known).unwrap_or(listed)));
             };
-            if std::mem::discriminant(default) != std::mem::discriminant(value) {
+            if std::mem::discriminant(default) != std::mem::discriminant(value)
+                || (default.is_u64() && !value.is_u64())
+            {
                 return Err(
                     name.error(format!("`{}` takes a value like its default, `{default}`", name.text))
                 );

@@ -149,7 +149,7 @@ impl Files {
 
     fn regular_files(&self, top: &BStr) -> io::Result<Vec<BString>> {
         let mut paths = Vec::new();
-        match self.open()?.symlink_metadata(as_path(top)) {
+        match self.open()?.symlink_metadata(Path::new(".").join(as_path(top))) {
             Ok(found) if found.is_file() => paths.push(top.to_owned()),
             Ok(found) if found.is_dir() => self.walk(top, &mut |path, entry| {
                 paths.extend(entry.file_type()?.is_file().then(|| path.to_owned()));

@@ -20,25 +20,11 @@ use self::supervisor::Confinement;
 use super::{Command, Conversation, Entry, Exit, Folders, Limits, Provider, Sandbox, Survey, Visit};
 use crate::base::{Cancel, Context, Home, Part, Result};
 
-/// Variables that tell one terminal or login from another, and nothing about a build.
-const SESSION_PREFIXES: [&str; 14] = [
-    "SSH_",
-    "TMUX",
-    "TERM",
-    "XDG_SESSION",
-    "DBUS_",
-    "VSCODE_",
-    "ITERM_",
-    "KITTY_",
-    "WEZTERM_",
-    "ALACRITTY_",
-    "GNOME_TERMINAL_",
-    "KONSOLE_",
-    "WT_",
-    "HUNT_",
-];
-const SESSION_VARIABLES: [&str; 9] =
-    ["_", "PWD", "OLDPWD", "SHLVL", "COLUMNS", "LINES", "WINDOWID", "STY", "GPG_TTY"];
+/// Variables that tell one terminal, login or CI run from another, and nothing about a build.
+const SESSION_VARIABLES: &str = "(?x-u)
+    ^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|STY|GPG_TTY|JOURNAL_STREAM|PYTEST_CURRENT_TEST)$
+    | ^(SSH|TMUX|TERM|DBUS|VSCODE|ITERM|KITTY|WEZTERM|ALACRITTY|GNOME|KONSOLE|WT|HUNT|GITHUB|RUNNER|STARSHIP|ATUIN)(_|$)
+    | SESSION | HIST | _PID$ | (RUN|JOB|BUILD|PIPELINE|INVOCATION|WINDOW)_(ID|NUMBER|URL)$";
 
 pub struct Host {
     home: Home,
@@ -51,7 +37,6 @@ pub struct Host {
 impl Host {
     /// `supervisor` is hunt's own executable.
     pub fn new(home: Home, supervisor: PathBuf, limits: Limits, workers: usize) -> Result<Self> {
-        clear_abandoned(&home)?;
         let memory = limits.memory.unwrap_or_else(|| Limits::default_memory(system::memory(), workers));
         Ok(Self { home, supervisor, limits, memory, identity: environment_digest() })
     }
@@ -96,11 +81,8 @@ impl Provider for Host {
 /// Steps inherit the environment, so verdicts depend on it.
 fn environment_digest() -> String {
     let mut variables: Vec<_> = std::env::vars_os().collect();
-    variables.retain(|(name, _)| {
-        let name = name.to_string_lossy();
-        !SESSION_VARIABLES.contains(&&*name)
-            && !SESSION_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-    });
+    let session = regex::bytes::Regex::new(SESSION_VARIABLES).expect("a valid pattern");
+    variables.retain(|(name, _)| !session.is_match(name.as_encoded_bytes()));
     variables.sort();
     format!("host {}", blake3::hash(format!("{variables:?}").as_bytes()))
 }

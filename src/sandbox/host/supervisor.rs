@@ -1,27 +1,31 @@
-//! A small process between hunt and each command. It adopts the command's orphans, so that none
-//! escapes, applies the limits, and ends everything when the command ends or hunt goes away.
+//! A small process between hunt and the commands of one sandbox. It adopts their orphans, so that
+//! none escapes, applies the limits, and ends everything when a command ends or hunt goes away.
 //!
-//! Its standard error is a socket to hunt: the end of input there means "stop", and what it writes
-//! there is an [`Ending`].
+//! Its standard error is a socket to hunt, which carries a line of JSON for each [`Request`] one
+//! way and for each [`Ending`] the other. The end of input there means that hunt is gone.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
 use super::system;
+use crate::base::lock;
 
 /// The first argument that makes hunt act as a supervisor.
 pub const ARGUMENT: &str = "--supervise";
 
 const MEMORY_POLL: Duration = Duration::from_millis(200);
+/// How long a command that is told to stop has for cleaning up after itself.
+const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Confinement {
@@ -32,25 +36,47 @@ pub(super) struct Confinement {
 }
 
 #[derive(Serialize, Deserialize)]
+pub(super) enum Request {
+    /// Runs `sh`. Only one command runs at a time.
+    Start {
+        arguments: Vec<String>,
+        folder: OsString,
+        env: Vec<(String, String)>,
+    },
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
 pub(super) enum Ending {
     Exited(i32),
     OutOfMemory,
     Failed(String),
 }
 
-/// `arguments` are a [`Confinement`] as JSON, then the arguments for `sh`.
+struct Running {
+    shell: Pid,
+    /// When its grace ends, if it has been told to stop.
+    deadline: Option<Instant>,
+    has_overrun: bool,
+}
+
+static RUNNING: Mutex<Option<Running>> = Mutex::new(None);
+
+/// `arguments` are a [`Confinement`] as JSON.
 pub fn main(arguments: &[OsString]) -> ExitCode {
-    let ending = supervise(arguments).unwrap_or_else(|cause| Ending::Failed(cause.to_string()));
-    let report = serde_json::to_vec(&ending).unwrap_or_default();
-    // Nobody listens if hunt was killed.
-    let _ = io::stderr().write_all(&report);
+    if let Err(cause) = serve(arguments) {
+        report(&Ending::Failed(cause.to_string()));
+    }
     ExitCode::SUCCESS
 }
 
-fn supervise(arguments: &[OsString]) -> io::Result<Ending> {
-    static IS_OUT_OF_MEMORY: AtomicBool = AtomicBool::new(false);
+fn report(ending: &Ending) {
+    // Nobody listens if hunt was killed.
+    let _ = io::stderr().write_all(format!("{}\n", serde_json::json!(ending)).as_bytes());
+}
 
-    let (confinement, arguments) = arguments.split_first().ok_or(ErrorKind::InvalidInput)?;
+fn serve(arguments: &[OsString]) -> io::Result<()> {
+    let confinement = arguments.first().ok_or(ErrorKind::InvalidInput)?;
     let confinement: Confinement = serde_json::from_slice(confinement.as_encoded_bytes())?;
     // Without a terminal, a command can neither prompt nor take the user's Ctrl-C for its own failure.
     rustix::process::setsid()?;
@@ -58,58 +84,90 @@ fn supervise(arguments: &[OsString]) -> io::Result<Ending> {
     let lifeline = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
     lifeline.set_read_timeout(Some(MEMORY_POLL))?;
 
-    let mut shell = Command::new("/bin/sh");
-    shell.arg0("sh").args(arguments).stderr(io::stdout()).process_group(0);
-    let shell = Pid::from_child(&shell.spawn()?);
-    std::thread::spawn(move || {
-        let has_overrun = wait_for_stop_or_overrun(lifeline, confinement.memory);
-        IS_OUT_OF_MEMORY.store(has_overrun, Ordering::SeqCst);
-        let _ = rustix::process::kill_process_group(shell, Signal::KILL);
-        let _ = rustix::process::kill_process(shell, Signal::KILL);
-    });
-
-    let status = loop {
-        match rustix::io::retry_on_intr(|| rustix::process::wait(WaitOptions::empty()))? {
-            Some((pid, status)) if pid == shell => break status,
-            _ => {}
-        }
-    };
-    end_the_rest(shell);
-    // The peak also catches an overrun that was too brief for the polling to see.
-    if IS_OUT_OF_MEMORY.load(Ordering::SeqCst) || system::peak_memory_of_children() > confinement.memory {
-        return Ok(Ending::OutOfMemory);
+    let (started, shells) = mpsc::channel();
+    std::thread::spawn(move || listen(lifeline, confinement.memory, &started));
+    for shell in shells {
+        let (code, peak_memory) = system::wait_for(shell)?;
+        let deadline = lock(&RUNNING).as_ref().and_then(|running| running.deadline);
+        end_the_rest(shell, deadline);
+        let has_overrun = lock(&RUNNING).take().is_some_and(|running| running.has_overrun);
+        // The peak also catches an overrun that was too brief for the polling to see.
+        let is_out_of_memory = has_overrun || peak_memory > confinement.memory;
+        report(&if is_out_of_memory { Ending::OutOfMemory } else { Ending::Exited(code) });
     }
-    Ok(Ending::Exited(status.exit_status().unwrap_or(128 + status.terminating_signal().unwrap_or(0))))
+    Ok(())
 }
 
-/// Whether it was an overrun.
-fn wait_for_stop_or_overrun(mut lifeline: UnixStream, limit: u64) -> bool {
-    use ErrorKind::{Interrupted, TimedOut, WouldBlock};
-
-    while lifeline
-        .read(&mut [0])
-        .is_err_and(|cause| matches!(cause.kind(), WouldBlock | TimedOut | Interrupted))
-    {
-        if system::descendants().iter().map(|process| process.memory).sum::<u64>() > limit {
-            return true;
+/// Does what hunt asks, and watches the memory, until hunt is gone and the last command has ended.
+fn listen(lifeline: UnixStream, memory: u64, started: &Sender<Pid>) {
+    let (mut requests, mut line) = (BufReader::new(lifeline), Vec::new());
+    loop {
+        let read = requests.read_until(b'\n', &mut line);
+        let is_quiet =
+            read.is_err_and(|cause| matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut));
+        let mut current = lock(&RUNNING);
+        if is_quiet {
+            current.iter_mut().for_each(|running| running.enforce(memory));
+            continue;
+        }
+        match (serde_json::from_slice(&std::mem::take(&mut line)), &mut *current) {
+            (Ok(Request::Start { arguments, folder, env }), _) => {
+                let mut shell = Command::new("/bin/sh");
+                shell.arg0("sh").args(arguments).current_dir(folder).envs(env);
+                match shell.stderr(io::stdout()).process_group(0).spawn().map(|child| Pid::from_child(&child))
+                {
+                    Ok(shell) => {
+                        *current = Some(Running { shell, deadline: None, has_overrun: false });
+                        let _ = started.send(shell);
+                    }
+                    Err(cause) => report(&Ending::Failed(cause.to_string())),
+                }
+            }
+            (Ok(Request::Stop), running) => running.iter_mut().for_each(Running::stop),
+            (Err(_), None) => return,
+            (Err(_), Some(running)) => {
+                running.stop();
+                running.enforce(memory);
+                drop(current);
+                std::thread::sleep(Duration::from_millis(10));
+            }
         }
     }
-    false
 }
 
-fn end_the_rest(group: Pid) {
-    let _ = rustix::process::kill_process_group(group, Signal::KILL);
+impl Running {
+    fn stop(&mut self) {
+        if self.deadline.is_none() {
+            self.deadline = Some(Instant::now() + GRACE);
+            let _ = rustix::process::kill_process_group(self.shell, Signal::TERM);
+        }
+    }
+
+    fn enforce(&mut self, memory: u64) {
+        self.has_overrun |= system::descendants().iter().map(|process| process.memory).sum::<u64>() > memory;
+        if self.has_overrun || self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            let _ = rustix::process::kill_process_group(self.shell, Signal::KILL);
+            let _ = rustix::process::kill_process(self.shell, Signal::KILL);
+        }
+    }
+}
+
+/// Kills what is left of a command, once its `grace` is over or its own group has gone.
+fn end_the_rest(group: Pid, grace: Option<Instant>) {
     // Waiting fails once there is no child left, and every orphan becomes a child.
     while let Ok(ended) = rustix::process::wait(WaitOptions::NOHANG) {
-        if ended.is_none() {
-            let mut is_any_within_reach = false;
-            for process in system::descendants() {
-                is_any_within_reach |= rustix::process::kill_process(process.pid, Signal::KILL).is_ok();
-            }
-            if !is_any_within_reach {
-                return;
-            }
-            std::thread::sleep(Duration::from_millis(1));
+        if ended.is_some() {
+            continue;
         }
+        let is_cleaning_up = grace.is_some_and(|end| Instant::now() < end)
+            && rustix::process::test_kill_process_group(group).is_ok();
+        let kill =
+            |process: &system::Descendant| rustix::process::kill_process(process.pid, Signal::KILL).is_ok();
+        if !is_cleaning_up && system::descendants().iter().filter(|process| kill(process)).count() == 0 {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(1));
     }
+    // Where the system hands over no orphans, the group is all that can be found.
+    let _ = rustix::process::kill_process_group(group, Signal::KILL);
 }

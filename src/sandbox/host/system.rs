@@ -62,15 +62,28 @@ pub fn kill_marked(marker: &OsStr) {
     }
 }
 
-/// The most memory that any one finished descendant held, in bytes.
-pub fn peak_memory_of_children() -> u64 {
-    // SAFETY: all zeroes is a valid `rusage`, and `getrusage` writes only to the one that it is given.
-    let usage = unsafe {
-        let mut usage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &raw mut usage);
-        usage
-    };
-    usage.ru_maxrss as u64 * platform::RUSAGE_UNIT
+/// Waits for a child, collecting any orphans that end first. Returns its exit code as a shell would
+/// give it, and the most memory, in bytes, that it or any one process that it waited for held.
+pub fn wait_for(child: Pid) -> std::io::Result<(i32, u64)> {
+    loop {
+        // SAFETY: all zeroes is a valid `rusage`, and `wait4` writes only to the two that it is given.
+        let (ended, status, usage) = unsafe {
+            let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
+            (libc::wait4(-1, &raw mut status, 0, &raw mut usage), status, usage)
+        };
+        if ended == child.as_raw_nonzero().get() {
+            let code = if libc::WIFEXITED(status) {
+                libc::WEXITSTATUS(status)
+            } else {
+                128 + libc::WTERMSIG(status)
+            };
+            return Ok((code, usage.ru_maxrss as u64 * platform::RUSAGE_UNIT));
+        }
+        let cause = std::io::Error::last_os_error();
+        if ended < 0 && cause.kind() != std::io::ErrorKind::Interrupted {
+            return Err(cause);
+        }
+    }
 }
 
 #[cfg(target_os = "linux")]
