@@ -101,6 +101,15 @@ fn look_for_pass(search, prior, odds) {
     search.split(search.suspects, prior * chance * odds, odds)
 }
 
+// Whether the trials under way will most likely end the search: the likeliest culprit and its parent
+// are each tried or being tried. Spare workers then do better to start on the repeats.
+fn is_nearly_solved(search, prior) {
+    let likeliest = prior.best(search.range);
+    likeliest != () && prior[likeliest] > prior.sum(search.range) / 2
+        && !(search.running & search.range).is_empty
+        && (search.set([likeliest] + search.parents(likeliest)) & search.untried).is_empty
+}
+
 fn scope(search) {
     if search.is_bounded { search.range | where_failure_changes(search) } else { search.suspects }
 }
@@ -113,7 +122,9 @@ fn next(search) {
     }
     let odds = moves::odds_of_verdict(search);
     let picks = search.split(where_failure_changes(search), this.prior, odds);
-    if search.is_bounded {
+    if search.is_bounded && is_nearly_solved(search, this.prior) {
+        picks
+    } else if search.is_bounded {
         picks + search.split(search.range, this.prior, odds) + moves::last_gaps(search)
     } else {
         picks + look_for_pass(search, this.prior, odds)

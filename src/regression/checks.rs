@@ -20,6 +20,13 @@ impl Ends {
         [self.fix, Some(self.start), self.good].into_iter().flatten()
     }
 
+    /// Beside a search, the start comes first, since its failure is what the others are compared with.
+    pub fn in_order(&self, is_alone: bool) -> impl Iterator<Item = Oid> + use<> {
+        let [first, second] =
+            if is_alone { [self.fix, Some(self.start)] } else { [Some(self.start), self.fix] };
+        [first, second, self.good].into_iter().flatten()
+    }
+
     /// The refusal that this run's verdicts call for, if any.
     pub fn refusal(&self, trials: &Trials<'_>) -> Result<Option<Refusal>> {
         // The fix is judged by the tests that fail at its parent, and is the first thing to get right.

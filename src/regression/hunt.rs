@@ -93,7 +93,8 @@ impl<'a, 'job> Hunt<'a, 'job> {
     ) -> Result<Ended> {
         trials.reset();
         // The first trials need not wait for a long history to be read.
-        for commit in ends.checked().take(trials.free()) {
+        let is_alone = trials.free() == 1;
+        for commit in ends.in_order(is_alone).take(trials.free() - usize::from(!is_alone)) {
             trials.try_once(commit)?;
         }
         observer.progress(&Progress { running: trials.running(), ..Progress::default() });
@@ -163,11 +164,10 @@ impl<'a, 'job> Hunt<'a, 'job> {
         }
     }
 
-    /// Gives free workers, in this order, the checks, the search and the repeats. Returns whether
-    /// a verdict turned up without a trial, which calls for a new look.
-    fn start_trials(&mut self, assessment: &Arc<Assessment>) -> Result<bool> {
-        for commit in self.ends.checked() {
-            if self.trials.free() == 0 || self.trials.is_running(commit) {
+    /// Starts the checks that are due, leaving `spared` workers free. Returns as [`Self::start_trials`] does.
+    fn start_checks(&mut self, spared: usize) -> Result<bool> {
+        for commit in self.ends.in_order(self.trials.workers() == 1) {
+            if self.trials.free() <= spared || self.trials.is_running(commit) {
                 continue;
             }
             let doubted = self.trials.ledger.tally(commit).map(|tally| {
@@ -181,7 +181,17 @@ impl<'a, 'job> Hunt<'a, 'job> {
                 _ => {}
             }
         }
+        Ok(false)
+    }
 
+    /// Gives free workers, in this order, the checks, the search and the repeats. Returns whether
+    /// a verdict turned up without a trial, which calls for a new look.
+    fn start_trials(&mut self, assessment: &Arc<Assessment>) -> Result<bool> {
+        // Each step of the search waits for the last, so one worker is always on it, while the checks
+        // keep another from guessing.
+        if self.start_checks(usize::from(self.trials.workers() > 1 && self.search.running.is_empty()))? {
+            return Ok(true);
+        }
         let graph = Arc::clone(&self.search.graph);
         let decision = self.strategy.decide(&self.search, assessment, self.trials.free(), &self.clues)?;
         for &commit in &decision.start {
@@ -194,6 +204,9 @@ impl<'a, 'job> Hunt<'a, 'job> {
             }
         }
 
+        if self.start_checks(0)? {
+            return Ok(true);
+        }
         let foundations = self.foundations(assessment);
         for &commit in &foundations {
             let missing = self.missing_runs(commit, assessment.is_bounded());

@@ -112,6 +112,10 @@ impl<'a> Trials<'a> {
         self.lab.is_host()
     }
 
+    pub fn workers(&self) -> usize {
+        self.workers
+    }
+
     pub fn free(&self) -> usize {
         self.workers - self.running.len()
     }
