@@ -74,8 +74,15 @@ fn judge_script(recipe: &Recipe, fix: &str, counter: &Path) -> String {
     let mut step = |step: &Option<Template>| {
         step.as_ref().map_or("true".to_owned(), |step| step.command(&mut value).expect("a plain step").shown)
     };
-    let files: Vec<String> =
-        recipe.regression.transplant.iter().flatten().map(|path| shell_word(&path.text)).collect();
+    let files: Vec<String> = recipe
+        .regression
+        .as_ref()
+        .expect("a regression job")
+        .transplant
+        .iter()
+        .flatten()
+        .map(|path| shell_word(&path.text))
+        .collect();
     format!(
         "echo >>{}\ntrap 'git reset -q --hard; git clean -qfdx' EXIT\ngit checkout -q {fix} -- {}\n\
          ({}) && ({}) || exit 125\n({})\n",
@@ -88,7 +95,9 @@ fn judge_script(recipe: &Recipe, fix: &str, counter: &Path) -> String {
 }
 
 fn bisect(recipe: &Recipe) -> Bisected {
-    let (RepoKind::Folder(source), Known::Fix(fix)) = (&recipe.repo.kind, &recipe.regression.known) else {
+    let (RepoKind::Folder(source), Known::Fix(fix)) =
+        (&recipe.repo.kind, &recipe.regression.as_ref().expect("a regression job").known)
+    else {
         panic!("{} needs a local repository and a fix", recipe.name);
     };
     let fix = output(git(source).args(["rev-parse", &fix.text]));

@@ -7,7 +7,10 @@ pub mod cli;
 
 pub mod report;
 
+pub mod mutation;
 pub mod regression;
+
+pub mod language;
 
 pub mod trial;
 

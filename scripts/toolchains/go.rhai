@@ -4,7 +4,7 @@ export const description = "Go: the test functions of the transplanted files";
 export const priority = 50;
 export const programs = ["go"];
 export const version = "go version";
-export const caches = ["GOCACHE", "~/go/pkg/mod"];
+export const caches = ["HUNT_GO_BUILDS", "~/go/pkg/mod"];
 
 export const examples = [
     #{ files: #{ "go.mod": "" }, tests: ["cart/testdata/input.py"], steps: #{ test: "go test -v -vet=off ./..." } },
@@ -46,13 +46,26 @@ fn steps(tree, tests) {
     #{ test: `${project::enter(home)}go test -v -vet=off${project::quote_all(arguments_for(tree, home, files))}` }
 }
 
-// The variable hides what `go env -w` has set, so that is asked for.
-const RUN_TESTS_AFRESH = #"export GOFLAGS="-count=1 ${GOFLAGS:-$(GOTOOLCHAIN=local go env GOFLAGS 2>/dev/null)}""#;
+// A variable hides what `go env -w` has set, so that is read first, without the cost of starting Go.
+const READ_SETTINGS = #"for file in "${GOENV:-${XDG_CONFIG_HOME:-$HOME/.config}/go/env}" "$HOME/Library/Application Support/go/env"; do
+    [ ! -f "$file" ] || while IFS== read -r name value; do
+        case $name in GOFLAGS) : "${GOFLAGS:=$value}" ;; GOCACHE) : "${GOCACHE:=$value}" ;; esac
+    done <"$file"
+done; unset file name value"#;
+const RUN_TESTS_AFRESH = #"export GOFLAGS="-count=1 $GOFLAGS""#;
+// Builds go to hunt's own cache. On the host, Go 1.24 and later still read the user's.
+const SPARE_USERS_CACHE = #"if [ -n "$HUNT_PROGRAM" ] && [ -z "$GOCACHEPROG" ]; then
+    [ ! -d ~/Library/Caches ] || : "${GOCACHE:=$HOME/Library/Caches/go-build}"
+    export HUNT_USERS_GOCACHE="${GOCACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/go-build}" GOCACHEPROG="'$HUNT_PROGRAM' --go-cache"
+fi
+export GOCACHE="$HUNT_GO_BUILDS""#;
 
 fn isolate(tree, commands) {
     let workspace = if project::find_files(tree, "go.work").is_empty { "off" } else { "auto" };
     let lines = [
+        READ_SETTINGS,
         RUN_TESTS_AFRESH,
+        SPARE_USERS_CACHE,
         `case $GOWORK in off | "$HUNT_TREE"/*) ;; *) export GOWORK=${workspace}; [ ! -f "$HUNT_TREE/go.work" ] || GOWORK=auto ;; esac`,
     ];
     // Without a version, it is the tree's own code that is installed.

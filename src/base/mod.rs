@@ -13,7 +13,7 @@ pub use child::output_of;
 pub use error::{Context, Error, Fault, Result, did_you_mean};
 pub use home::{Home, Lock, Part, create_ignored_folder, remove_all};
 pub use located::{Located, Place, Source};
-pub use paths::{PathFilter, tree_path};
+pub use paths::{PathFilter, joined, tree_path};
 pub use reads::Reads;
 
 /// `text` with the control characters that a terminal would obey made visible.
@@ -30,6 +30,11 @@ pub fn is_obeyed(c: char) -> bool {
 /// `text` as one word of a POSIX shell command.
 pub fn shell_word(text: &str) -> String {
     if is_plain_word(text) { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// Each of `words` after a space, as one word of a shell command.
+pub fn shell_words(words: &[String]) -> String {
+    words.iter().map(|word| format!(" {}", shell_word(word))).collect()
 }
 
 /// Whether a shell reads `text` as itself, inside quotes and outside them.

@@ -13,6 +13,19 @@ pub fn tree_path(path: &str) -> Result<String> {
     Ok(path.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/"))
 }
 
+/// `path`, written in `folder`, from the root of the tree; `None` if it leads out of that.
+pub fn joined(folder: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            part => parts.push(part),
+        }
+    }
+    (!path.starts_with('/')).then(|| parts.join("/"))
+}
+
 /// Files, folders and globs from the root of a tree. A pattern that starts with `!` excludes.
 #[derive(Clone, Debug, Default)]
 pub struct PathFilter {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::jobs::Jobs;
 use super::{Exit, parse_settings};
 use crate::base::{Cancel, Reads, Result, printable};
-use crate::regression::Job;
 use crate::report::{self, json};
 
 #[derive(clap::Args)]
@@ -25,12 +25,12 @@ pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
     for file in &arguments.files {
         cancel.check()?;
         let name = file.display().to_string();
-        let checked =
-            crate::recipe::load(file, &settings, &reads).and_then(|recipe| Job::new(recipe, &reads, cancel));
+        let checked = crate::recipe::load(file, &settings, &reads)
+            .and_then(|recipe| Jobs::new(&recipe, &reads, cancel)?.check());
         let exit = checked.as_ref().err().map_or(Exit::Answered, Exit::reporting);
         match (checked, arguments.json) {
-            (Ok(_), false) => report::print(&format!("{} is valid\n", printable(&name))),
-            (Ok(_), true) => report::print(&json::valid(&name)),
+            (Ok(()), false) => report::print(&format!("{} is valid\n", printable(&name))),
+            (Ok(()), true) => report::print(&json::valid(&name)),
             (Err(error), true) => report::print(&json::failure(&name, &error, exit as u8)),
             (Err(_), false) => {}
         }

@@ -4,6 +4,8 @@ mod bisect;
 mod check;
 mod clean;
 mod init;
+mod jobs;
+mod mutate;
 mod recipe;
 mod run;
 mod script;
@@ -32,6 +34,8 @@ script, 3 could not run, 130 interrupted (the same command resumes).";
 enum Command {
     /// Find the commit that broke a test, without a recipe
     Bisect(bisect::Arguments),
+    /// Find the faults that the tests would miss
+    Mutate(mutate::Arguments),
     /// Run recipes: YAML, or BugHunter's JSON
     Recipe(recipe::Arguments),
     /// Check recipes and their scripts without running anything
@@ -81,6 +85,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, cancel: &Cancel) -> Result<Exit> {
     match command {
         Command::Bisect(arguments) => bisect::run(arguments, cancel),
+        Command::Mutate(arguments) => mutate::run(arguments, cancel),
         Command::Recipe(arguments) => recipe::run(arguments, cancel),
         Command::Check(arguments) => check::run(arguments, cancel),
         Command::Init(arguments) => init::run(arguments),

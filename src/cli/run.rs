@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::jobs::Jobs;
 use super::{Exit, watch};
 use crate::base::{Cancel, Context, Reads, Result, create_ignored_folder};
 use crate::recipe::Recipe;
-use crate::regression::{Answer, Job};
+use crate::regression::Answer;
 use crate::report::{self, Live, json, terminal};
 use crate::trial::{SandboxChoice, Session};
 
@@ -33,6 +34,9 @@ pub struct Options {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// List the mutants, writing and running nothing
+    #[arg(long)]
+    list: bool,
     /// Run again whenever the recipe, or a file that it pulls in, is saved
     #[arg(long)]
     watch: bool,
@@ -64,7 +68,6 @@ pub fn run(wanted: &[Wanted<'_>], options: &Options, cancel: &Cancel) -> Result<
 struct Runner<'a> {
     options: &'a Options,
     live: Arc<Live>,
-    /// Opened for the first recipe that loads.
     session: Option<Session>,
     has_many_results: bool,
 }
@@ -99,38 +102,65 @@ impl Runner<'_> {
         reads: &Reads,
         cancel: &Cancel,
     ) -> Result<Exit> {
-        let (start, options, name) = (Instant::now(), self.options, recipe.name.clone());
-        let job = Job::new(recipe, reads, cancel)?;
-        let session = match &mut self.session {
-            Some(session) => session,
-            None => {
-                let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-                let live = Arc::clone(&self.live);
-                let status = Arc::new(move |message: &str| live.status(message));
-                self.session.insert(Session::open(
-                    options.jobs.map_or_else(cores, usize::from),
-                    options.sandbox,
-                    status,
-                )?)
+        let (options, jobs) = (self.options, Jobs::new(&recipe, reads, cancel)?);
+        let out = options.out.join(folder_name(&recipe.name, folders));
+        let result = out.join("result.json");
+        if !options.list {
+            // An old result must not pass for that of a run that failed.
+            let _ = std::fs::remove_file(&result);
+        }
+        let (mut document, mut exit, live) =
+            (json::Document::new(&recipe.name), Exit::Answered, Arc::clone(&self.live));
+        let tell = |text: &dyn Fn() -> String| {
+            live.clear();
+            if !options.json {
+                report::print(&text());
             }
         };
-        create_ignored_folder(&options.out)?;
-        let out = options.out.join(folder_name(&name, folders));
-        let result = out.join("result.json");
-        // An old result must not pass for that of a run that failed.
-        let _ = std::fs::remove_file(&result);
 
-        let finding = job.run(session, &out, &*self.live)?;
-        self.live.clear();
-        let document = json::document(&name, &finding);
-        report::print(&if options.json {
-            document.clone()
-        } else {
-            terminal::regression(&finding, start.elapsed())
-        });
-        let saved = std::fs::create_dir_all(&out).and_then(|()| std::fs::write(&result, document));
-        saved.or_cannot(format_args!("write {}", result.display()))?;
-        Ok(if matches!(finding.answer, Answer::NoRegression(_)) { Exit::Missed } else { Exit::Answered })
+        if let Some(job) = jobs.regression.filter(|_| !options.list) {
+            let start = Instant::now();
+            let finding = job.run(self.session()?, &out, &*live)?;
+            tell(&|| terminal::regression(&finding, start.elapsed()));
+            document.add_regression(&finding);
+            if matches!(finding.answer, Answer::NoRegression(_)) {
+                exit = Exit::Missed;
+            }
+        }
+        if let Some(job) = jobs.mutation {
+            let (start, listing) = (Instant::now(), job.list()?);
+            listing.finding.warnings.iter().for_each(report::print_warning);
+            let finding =
+                if options.list { listing.finding } else { job.run(listing, self.session()?, &out, &*live)? };
+            tell(&|| report::mutation::terminal(&finding, start.elapsed()));
+            document.add_mutation(&finding);
+            if recipe.mutate.and_then(|it| it.min_score).is_some_and(|least| !finding.counts().meet(least)) {
+                exit = Exit::Missed;
+            }
+        }
+
+        let document = document.into_line();
+        if options.json {
+            report::print(&document);
+        }
+        if !options.list {
+            let saved = std::fs::create_dir_all(&out).and_then(|()| std::fs::write(&result, document));
+            saved.or_cannot(format_args!("write {}", result.display()))?;
+        }
+        Ok(exit)
+    }
+
+    /// Opened, with the folder for results, when a job first runs something.
+    fn session(&mut self) -> Result<&mut Session> {
+        create_ignored_folder(&self.options.out)?;
+        let open = || {
+            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+            let live = Arc::clone(&self.live);
+            let status = Arc::new(move |message: &str| live.status(message));
+            Session::open(self.options.jobs.map_or_else(cores, usize::from), self.options.sandbox, status)
+        };
+        let session = self.session.take().map_or_else(open, Ok)?;
+        Ok(self.session.insert(session))
     }
 }
 

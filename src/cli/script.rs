@@ -9,7 +9,7 @@ use super::init::write_new;
 use crate::base::{Cancel, Error, Located, Reads, Result, did_you_mean, printable, shell_word};
 use crate::report::{self, counted, json};
 use crate::script::{Kind, Script, Scripts, built_in_names, starter};
-use crate::{regression, trial};
+use crate::{language, mutation, regression, trial};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -36,7 +36,8 @@ pub enum Command {
 }
 
 pub fn run(command: Command, cancel: &Cancel) -> Result<Exit> {
-    let scripts = regression::scripts(serde_json::Map::new(), &Reads::default(), cancel);
+    let apis = [trial::install_script_api, regression::install_script_api, language::install_script_api];
+    let scripts = Scripts::new(&apis, rhai::Map::new().into(), Reads::default(), cancel.clone());
     match command {
         Command::New { kind, name } => new(kind, &name)?,
         Command::Test { scripts: references } => return test(&scripts, &references, cancel),
@@ -107,6 +108,8 @@ fn test(scripts: &Scripts, references: &[String], cancel: &Cancel) -> Result<Exi
             Some(Kind::Toolchain) => trial::test_toolchain(script, cancel)?,
             Some(Kind::Runner) => trial::test_runner(script)?,
             Some(Kind::Fix) => trial::test_fix(script, scripts, cancel)?,
+            Some(Kind::Operator) => mutation::test_operator(script)?,
+            Some(Kind::Filter) => mutation::test_filter(script)?,
             None => {
                 let functions =
                     Kind::ALL.map(|kind| format!("`{}` for a {kind}", kind.signature())).join(", ");

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::keys::{CopyKeys, FixKeys, LimitKeys, RecipeKeys, RegressionKeys};
+use super::keys::{CopyKeys, FixKeys, LimitKeys, MutateKeys, RecipeKeys, RegressionKeys};
 use super::node::Node;
 use super::places::{self, Expected};
 use super::read::{At, Form, List, Read, entries, items};
 use super::values::{EnvValue, Pattern, Shell, is_variable_name};
-use super::{Fix, FixAction, Known, Limits, Recipe, Regression, Steps, Template, Toolchain};
+use super::{Fix, FixAction, Known, Limits, Mutate, Recipe, Regression, Steps, Template, Toolchain};
 use crate::base::{Error, Located, PathFilter, Reads, Result};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20 * 60);
@@ -20,7 +20,9 @@ pub fn recipe(root: &Node, default_name: &str, reads: &Reads) -> Result<Recipe> 
     let keys = RecipeKeys::read(root, "recipe")?;
     // The files that it names are already merged in.
     drop(keys.extends);
-    let Some(job) = keys.regression else { return Err(no_job(root)) };
+    if keys.regression.is_none() && keys.mutate.is_none() {
+        return Err(no_job(root));
+    }
     let beside_the_recipe = || Read::read(&root.derived("."), "repo");
     let steps = keys.steps.map_or_else(Steps::default, |steps| Steps {
         build: steps.build,
@@ -58,7 +60,8 @@ pub fn recipe(root: &Node, default_name: &str, reads: &Reads) -> Result<Recipe> 
         fixes: items(keys.fixes).into_iter().map(|keys| fix(keys, reads)).collect::<Result<_>>()?,
         submodules: keys.submodules.unwrap_or(true),
         git: keys.git,
-        regression: regression(job)?,
+        regression: keys.regression.map(regression).transpose()?,
+        mutate: keys.mutate.map(mutate).transpose()?,
     })
 }
 
@@ -158,5 +161,33 @@ fn regression(At { value: keys, written }: At<RegressionKeys>) -> Result<Regress
             .unwrap_or_else(|| Located::argument("the default strategy", DEFAULT_STRATEGY)),
         options: entries(keys.options).into_iter().map(|(name, data)| (name, data.0)).collect(),
         repeats: keys.repeats.map_or(DEFAULT_REPEATS, |repeats| repeats.0),
+    })
+}
+
+fn mutate(keys: MutateKeys) -> Result<Mutate> {
+    let excluded: Vec<String> =
+        items(keys.exclude).iter().map(|pattern| format!("!{}", pattern.0.text)).collect();
+    let regex = |written: Located| regex::Regex::new(&written.text).map_err(|cause| written.error(cause));
+    let percent = |written: Located| {
+        let number = written
+            .text
+            .trim()
+            .trim_end_matches('%')
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it| (0.0..=100.0).contains(it));
+        number.ok_or_else(|| written.error("the least score is a number from 0 to 100"))
+    };
+    Ok(Mutate {
+        targets: items(keys.targets),
+        included: PathFilter::new(excluded.iter().map(String::as_str))?,
+        functions: keys.functions.map(regex).transpose()?,
+        only: items(keys.only),
+        operators: items(keys.operators),
+        flags: items(keys.flags).into_iter().map(|flag| flag.text).collect(),
+        is_plain: keys.plain.unwrap_or(false),
+        timeout: keys.timeout.map(|timeout| timeout.0),
+        min_score: keys.min_score.map(percent).transpose()?,
     })
 }

@@ -57,6 +57,8 @@ section! {
         git: bool,
         /// The job that finds the commit that introduced a bug.
         regression: At<RegressionKeys>,
+        /// The job that finds the faults that the tests would miss.
+        mutate: MutateKeys,
     }
 }
 
@@ -147,5 +149,28 @@ section! {
         options: Named<Data>,
         /// How often the test must agree with itself at the culprit and at each parent. Default: 3.
         repeats: Repeats,
+    }
+}
+
+section! {
+    struct MutateKeys {
+        /// Files, folders and import paths; `/...` adds the folders below. Default: `./...`.
+        targets: List<Located>,
+        /// Paths and globs, from the root of the repository, that are not mutated.
+        exclude: List<Pattern>,
+        /// A regular expression: only functions whose bare names it matches are mutated.
+        functions: Located,
+        /// The ids of the only mutants to test.
+        only: List<Located>,
+        /// Sets, names, globs and paths of scripts; a leading `-` takes away. Default: `default`.
+        operators: List<Located>,
+        /// Flags for the language's build and test tools, such as `-tags=integration`.
+        flags: List<Located>,
+        /// Apply one mutant at a time and run the steps. Default: only if the recipe has steps.
+        plain: bool,
+        /// How long the tests of one mutant may take. Default: ten seconds more than three times their usual.
+        timeout: Timeout,
+        /// The score, in percent, below which the run exits with 1.
+        min_score: Located,
     }
 }

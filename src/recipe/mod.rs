@@ -59,7 +59,8 @@ pub struct Recipe {
     pub submodules: bool,
     /// Whether trees have a `.git`. `None` gives them one if a step runs git.
     pub git: Option<bool>,
-    pub regression: Regression,
+    pub regression: Option<Regression>,
+    pub mutate: Option<Mutate>,
 }
 
 #[derive(Clone, Debug)]
@@ -181,4 +182,25 @@ pub enum Known {
     Fix(Located),
     /// The test fails here.
     Bad(Located),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Mutate {
+    /// Files, folders or packages, from the recipe's `repo`; none means the whole project.
+    pub targets: Vec<Located>,
+    /// Which of the targets' files are mutated.
+    pub included: PathFilter,
+    /// Only functions whose bare names match are mutated.
+    pub functions: Option<regex::Regex>,
+    /// Ids, or their starts; none means all mutants.
+    pub only: Vec<Located>,
+    /// Selectors, one each.
+    pub operators: Vec<Located>,
+    /// For the language's build and test tools.
+    pub flags: Vec<String>,
+    pub is_plain: bool,
+    /// For the tests of one mutant. `None` derives it from their time without one.
+    pub timeout: Option<Duration>,
+    /// In percent.
+    pub min_score: Option<f64>,
 }

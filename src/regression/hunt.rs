@@ -254,7 +254,7 @@ impl<'a, 'job> Hunt<'a, 'job> {
 
     /// How many agreeing runs a commit at the boundary needs.
     pub fn runs_wanted(&self, differs: bool) -> usize {
-        self.trials.job.recipe.regression.repeats + if differs { EXTRA_REPEATS_IF_DIFFERENT } else { 0 }
+        self.trials.job.settings.repeats + if differs { EXTRA_REPEATS_IF_DIFFERENT } else { 0 }
     }
 
     fn missing_runs(&self, commit: Oid, is_at_boundary: bool) -> usize {
@@ -285,8 +285,8 @@ impl<'a, 'job> Hunt<'a, 'job> {
             && let Some(first) = self.trials.ledger.observations(self.ends.start).first().cloned()
         {
             self.knows_symptom = true;
-            let recipe = &self.trials.job.recipe;
-            let expects_report = !recipe.test_report.is_empty() || recipe.regression.test.is_some();
+            let super::Job { recipe, settings, .. } = self.trials.job;
+            let expects_report = !recipe.test_report.is_empty() || settings.test.is_some();
             if expects_report
                 && first.observation.verdict == Verdict::Fail
                 && first.observation.tests.is_none()

@@ -24,7 +24,7 @@ pub use self::strategy::{install_script_api, test_strategy};
 use self::transplant::Transplanter;
 use self::trials::Trials;
 use crate::base::{Cancel, Error, Reads, Result};
-use crate::recipe::{Known, Recipe};
+use crate::recipe::{Known, Recipe, Regression};
 use crate::repo::{Checkout, Commit, Repo};
 use crate::script::{Kind, Scripts, to_script};
 use crate::trial::{self, Planner, Session};
@@ -32,6 +32,7 @@ use crate::trial::{self, Planner, Session};
 /// A recipe's regression job, with all its scripts compiled.
 pub struct Job {
     recipe: Recipe,
+    settings: Regression,
     planner: Planner,
     strategy: Strategy,
     scripts: Scripts,
@@ -51,19 +52,27 @@ pub fn scripts(vars: impl serde::Serialize, reads: &Reads, cancel: &Cancel) -> S
 
 impl Job {
     /// Finds every mistake in the recipe that can be found without its repository.
-    pub fn new(recipe: Recipe, reads: &Reads, cancel: &Cancel) -> Result<Self> {
+    pub fn new(recipe: Recipe, settings: Regression, reads: &Reads, cancel: &Cancel) -> Result<Self> {
         let scripts = scripts(&recipe.vars, reads, cancel);
         let planner = Planner::new(&recipe, &scripts, reads, cancel)?;
         planner.rehearse()?;
-        let strategy = scripts.load(Kind::Strategy, &recipe.regression.strategy)?;
-        let strategy = Strategy::new(strategy, &recipe.regression.options)?;
-        Ok(Self { recipe, planner, strategy, scripts, reads: reads.clone(), cancel: cancel.clone() })
+        let strategy = scripts.load(Kind::Strategy, &settings.strategy)?;
+        let strategy = Strategy::new(strategy, &settings.options)?;
+        Ok(Self {
+            recipe,
+            settings,
+            planner,
+            strategy,
+            scripts,
+            reads: reads.clone(),
+            cancel: cancel.clone(),
+        })
     }
 
     /// The logs of its trials go into `out`.
     pub fn run(&self, session: &mut Session, out: &Path, observer: &dyn Observer) -> Result<Finding> {
         let (recipe, cancel) = (&self.recipe, &self.cancel);
-        let settings = &recipe.regression;
+        let settings = &self.settings;
         let (Known::Fix(known) | Known::Bad(known)) = &settings.known;
         let revisions: Vec<&str> =
             [known].into_iter().chain(&settings.good).map(|it| it.text.as_str()).collect();
@@ -116,7 +125,7 @@ impl Job {
 
     /// The places to search from, in order.
     fn ends(&self, repo: &Repo, known: &Commit) -> Result<Vec<Ends>> {
-        let settings = &self.recipe.regression;
+        let settings = &self.settings;
         let (fix, starts) = match settings.known {
             Known::Fix(_) => (Some(known.id), known.parents.clone()),
             Known::Bad(_) => (None, vec![known.id]),

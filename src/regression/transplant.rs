@@ -25,12 +25,12 @@ pub struct Transplanter<'a> {
 impl<'a> Transplanter<'a> {
     pub fn new(job: &'a Job, repo: &'a Repo, checkout: &Checkout, known: &'a Commit) -> Result<Self> {
         let committed = Arc::new(checkout.tree(known.id, &job.cancel)?);
-        Ok(Self { job, repo, known, committed, is_fix: matches!(job.recipe.regression.known, Known::Fix(_)) })
+        Ok(Self { job, repo, known, committed, is_fix: matches!(job.settings.known, Known::Fix(_)) })
     }
 
     /// Whether the failure's output may name more of the test.
     pub fn should_ask_failure(&self) -> bool {
-        !self.is_fix && self.job.recipe.regression.transplant.is_none()
+        !self.is_fix && self.job.settings.transplant.is_none()
     }
 
     /// Whether `commit` changes tests and nothing else that could hold a bug.
@@ -47,7 +47,7 @@ impl<'a> Transplanter<'a> {
 
     pub fn choose(&self, failure: Option<&str>) -> Result<Vec<Edit>> {
         let working = self.repo.working_paths(&self.job.cancel)?;
-        let paths = match &self.job.recipe.regression.transplant {
+        let paths = match &self.job.settings.transplant {
             Some(patterns) => self.matching(patterns, &working)?,
             None => self.by_script(failure, &working)?,
         };

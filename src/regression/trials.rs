@@ -12,11 +12,9 @@ use super::symptom::Symptom;
 use crate::base::{Cancel, Context, Error, Fault, Result};
 use crate::repo::{Checkout, Commit, Edit, Oid, Repo, Variant, short_id};
 use crate::trial::{
-    Key, Lab, Observation, Order, Plan, Planned, Record, Session, Stage, Store, Stored, Subject, Verdict,
+    Key, Lab, Observation, Order, Plan, Planned, Record, STACK_BYTES, Session, Stage, Store, Stored, Subject,
+    Verdict,
 };
-
-/// Scripts recurse on these threads, and frames are large in a debug build.
-const STACK_BYTES: usize = 32 << 20;
 
 pub struct Trials<'a> {
     pub job: &'a Job,
@@ -73,13 +71,14 @@ impl<'a> Trials<'a> {
     ) -> Result<Self> {
         let variant = Variant::new(checkout.tree(known.id, &job.cancel)?, Vec::new());
         job.planner.check_inputs(variant.base())?;
-        let setup = job.planner.setup(&Subject { variant, repo, commit: known, tests: &[] }, &lab)?;
+        let setup =
+            job.planner.setup(&Subject { variant, repo: Some(repo), commit: known, tests: &[] }, &lab)?;
         let store = Arc::clone(&session.store);
         Ok(Self {
             job,
             repo,
             transplant: Vec::new(),
-            ledger: Ledger::new(Symptom::new(job.recipe.regression.test.clone()), Arc::clone(&store)),
+            ledger: Ledger::new(Symptom::new(job.settings.test.clone()), Arc::clone(&store)),
             logs,
             store,
             built: HashMap::new(),
@@ -98,8 +97,7 @@ impl<'a> Trials<'a> {
     /// Stops what is running and starts a new ledger, for a hunt with other ends or another transplant.
     pub fn reset(&mut self) {
         self.stop_all();
-        self.ledger =
-            Ledger::new(Symptom::new(self.job.recipe.regression.test.clone()), Arc::clone(&self.store));
+        self.ledger = Ledger::new(Symptom::new(self.job.settings.test.clone()), Arc::clone(&self.store));
     }
 
     fn stop_all(&mut self) {
@@ -155,8 +153,12 @@ impl<'a> Trials<'a> {
             tree => tree?,
         };
         let variant = Variant::new(base, self.transplant.clone());
-        let subject =
-            Subject { variant, repo: self.repo, commit: &self.repo.commit(commit)?, tests: &self.tests() };
+        let subject = Subject {
+            variant,
+            repo: Some(self.repo),
+            commit: &self.repo.commit(commit)?,
+            tests: &self.tests(),
+        };
         let planned = self.job.planner.plan(&subject, &self.lab, self.setup.as_ref().map(|setup| setup.key));
         planned.map_err(|error| met_at(commit, error))
     }

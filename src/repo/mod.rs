@@ -24,7 +24,7 @@ use self::command::Git;
 pub use self::graph::Graph;
 pub use self::history::Change;
 pub use self::tree::{Edit, File, FileKind, Tree, Variant};
-pub use self::working_tree::files_below;
+pub use self::working_tree::{files_below, read_file};
 use crate::base::{Cancel, Context, Error, Located, Result, lock};
 
 pub struct Repo {

@@ -77,7 +77,7 @@ pub fn files_below(top: &Path, reads: &Reads) -> Result<Vec<(BString, File)>> {
 }
 
 /// `None` for folders, sockets and the like.
-fn read_file(path: &Path, follows_links: bool) -> std::io::Result<Option<File>> {
+pub fn read_file(path: &Path, follows_links: bool) -> std::io::Result<Option<File>> {
     let found = if follows_links { fs::metadata(path)? } else { fs::symlink_metadata(path)? };
     Ok(if found.is_symlink() {
         Some(File::new(FileKind::Link, fs::read_link(path)?.into_os_string().into_vec()))

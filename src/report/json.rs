@@ -9,8 +9,25 @@ use crate::script::Kind;
 
 const SCHEMA: u32 = 1;
 
-pub fn document(name: &str, finding: &Finding) -> String {
-    line(json!({"schema": SCHEMA, "name": name, "regression": regression(finding)}))
+/// One recipe's results, with a key for each job.
+pub struct Document(Value);
+
+impl Document {
+    pub fn new(name: &str) -> Self {
+        Self(json!({"schema": SCHEMA, "name": name}))
+    }
+
+    pub fn add_regression(&mut self, finding: &Finding) {
+        self.0["regression"] = regression(finding);
+    }
+
+    pub fn add_mutation(&mut self, finding: &crate::mutation::Finding) {
+        self.0["mutate"] = super::mutation::json(finding);
+    }
+
+    pub fn into_line(self) -> String {
+        line(self.0)
+    }
 }
 
 /// Stands in for a recipe's document where there is a line for each.

@@ -2,6 +2,7 @@
 
 mod history;
 pub mod json;
+pub mod mutation;
 mod progress;
 pub mod terminal;
 
@@ -15,6 +16,10 @@ use crate::base::Error;
 /// Prints a result. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) {
     let _ = std::io::stdout().lock().write_all(text.as_bytes());
+}
+
+pub fn print_warning(warning: &Error) {
+    print_error(warning);
 }
 
 pub fn print_error(error: &Error) {

@@ -22,10 +22,15 @@ pub enum Kind {
     Runner,
     /// Repairs an old tree before it is built
     Fix,
+    /// Makes mutants
+    Operator,
+    /// Keeps noise from being mutated
+    Filter,
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Strategy, Self::Toolchain, Self::Runner, Self::Fix];
+    pub const ALL: [Self; 6] =
+        [Self::Strategy, Self::Toolchain, Self::Runner, Self::Fix, Self::Operator, Self::Filter];
 
     /// The function, with its parameters, that makes a script one of this kind.
     pub fn entry(self) -> (&'static str, &'static [&'static str]) {
@@ -34,6 +39,8 @@ impl Kind {
             Self::Toolchain => ("steps", &["tree", "tests"]),
             Self::Runner => ("read", &["step"]),
             Self::Fix => ("fix", &["tree", "commit"]),
+            Self::Operator => ("mutate", &["node"]),
+            Self::Filter => ("skips", &["node"]),
         }
     }
 
@@ -48,6 +55,8 @@ impl Kind {
             Self::Toolchain => "toolchains",
             Self::Runner => "runners",
             Self::Fix => "fixes",
+            Self::Operator => "operators",
+            Self::Filter => "filters",
         }
     }
 }
@@ -64,9 +73,17 @@ fn built_in(folder: &str, name: &str) -> Option<Located> {
     Some(Located::whole(Source { name: format!("{BUILT_IN_PREFIX}{path}"), text, folder: PathBuf::new() }))
 }
 
+/// Those in folders of their own are named by their paths, as `go/loop/break` is.
 fn names_in(folder: &str) -> Vec<&'static str> {
-    let files = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files);
-    let mut names: Vec<_> = files.filter_map(|file| file.path().file_stem()?.to_str()).collect();
+    let (mut names, mut folders) = (Vec::new(), Vec::from_iter(BUILT_IN.get_dir(folder)));
+    while let Some(inner) = folders.pop() {
+        folders.extend(inner.dirs());
+        names.extend(
+            inner
+                .files()
+                .filter_map(|file| file.path().strip_prefix(folder).ok()?.to_str()?.strip_suffix(".rhai")),
+        );
+    }
     names.sort_unstable();
     names
 }
@@ -91,7 +108,7 @@ pub fn module(name: &str) -> Result<Located> {
 
 pub fn find(kind: Kind, reference: &Located, reads: &Reads) -> Result<Located> {
     let name = reference.text.trim();
-    if name.contains(['/', '.']) {
+    if name.contains(['/', '.']) && built_in(kind.plural(), name).is_none() {
         return reads
             .source(&reference.as_path())
             .map(Located::whole)

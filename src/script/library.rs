@@ -15,6 +15,8 @@ const MAX_IMPORT_DEPTH: usize = 16;
 pub struct Unit {
     pub source: Located,
     pub ast: AST,
+    /// Only its imports and functions, so that a call does not run the top level again.
+    pub callable: AST,
     pub constants: HashMap<String, Dynamic>,
     pub full_text: String,
 }
@@ -92,7 +94,9 @@ impl Library {
             .filter_map(|(name, is_constant, value)| is_constant.then(|| (name.to_owned(), value)))
             .collect();
         self.check_names(&source, constants.keys().map(String::as_str))?;
-        let unit = Arc::new(Unit { source, ast, constants, full_text });
+        let imports = ast.statements().iter().filter(|statement| matches!(statement, rhai::Stmt::Import(..)));
+        let callable = AST::new_with_source(imports.cloned(), Arc::clone(ast.shared_lib()), &name);
+        let unit = Arc::new(Unit { source, ast, callable, constants, full_text });
         if let Ok(mut units) = self.units.write() {
             units.insert(name, Arc::clone(&unit));
         }

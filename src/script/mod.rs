@@ -51,8 +51,14 @@ impl Scripts {
 
     /// The script of this kind that `reference` names: a built-in's name, or a path.
     pub fn load(&self, kind: Kind, reference: &Located) -> Result<Script> {
+        self.load_any(&[kind], reference)
+    }
+
+    /// The same where several kinds will do. The first is the usual one.
+    pub fn load_any(&self, kinds: &[Kind], reference: &Located) -> Result<Script> {
+        let kind = kinds[0];
         let script = self.compile(catalog::find(kind, reference, self.library.reads())?)?;
-        if script.kind() == Some(kind) {
+        if script.kind().is_some_and(|found| kinds.contains(&found)) {
             return Ok(script);
         }
         let error = reference.error(format!(
@@ -109,7 +115,11 @@ impl Script {
     }
 
     pub fn kind(&self) -> Option<Kind> {
-        Kind::ALL.into_iter().find(|kind| self.defines(kind.entry().0, kind.entry().1.len()))
+        let is_table = ["table", "replacement"].iter().any(|name| self.unit.constants.contains_key(*name));
+        Kind::ALL
+            .into_iter()
+            .find(|kind| self.defines(kind.entry().0, kind.entry().1.len()))
+            .or(is_table.then_some(Kind::Operator))
     }
 
     pub fn defines(&self, function: &str, parameters: usize) -> bool {
@@ -145,7 +155,7 @@ impl Script {
         let Scripts { engine, library } = &self.scripts;
         let options = CallFnOptions::new().bind_this_ptr(state);
         limits::metered(|| {
-            engine.call_fn_with_options(options, &mut Scope::new(), &self.unit.ast, function, arguments)
+            engine.call_fn_with_options(options, &mut Scope::new(), &self.unit.callable, function, arguments)
         })
         .map_err(|error| diagnose::run_error(library, self.source(), Some(function), *error))
     }

@@ -66,7 +66,7 @@ pub fn test_fix(script: &Script, scripts: &Scripts, cancel: &Cancel) -> Result<V
             ..Plan::empty(variant, scope, Duration::from_secs(60), Runners::load(scripts, &[])?)
         };
         let trial = Trial::new(Arc::clone(&workspace), Arc::new(plan), cancel.clone());
-        let gave_up = trial.run_without_test()?.is_some();
+        let gave_up = trial.run_once()?.is_some();
         let mut wrong = difference("gives_up", &example.gives_up, &gave_up);
         for (path, expected) in &example.after {
             let found = trial.read(&[join(TREE, tree_path(path)?).as_bstr()])?.pop();

@@ -19,13 +19,36 @@ pub struct Lab {
 
 #[derive(Default)]
 struct Pool {
-    idle: Vec<Bench>,
+    idle: Vec<Warm>,
     opened: usize,
 }
 
-struct Bench {
+struct Warm {
     workspace: Arc<Mutex<Workspace>>,
     setup: Option<Key>,
+}
+
+/// A sandbox that goes back to the pool when this is dropped.
+pub(super) struct Lease {
+    pub workspace: Arc<Mutex<Workspace>>,
+    setup: Option<Key>,
+    /// `None` once the sandbox has failed, since it is not trusted again.
+    lab: Option<Arc<Lab>>,
+}
+
+impl Lease {
+    pub fn note<T>(&mut self, ended: &Result<T>) {
+        self.lab
+            .take_if(|_| ended.as_ref().is_err_and(|error| error.fault() == crate::base::Fault::CannotRun));
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if let Some(lab) = &self.lab {
+            lock(&lab.pool).idle.push(Warm { workspace: Arc::clone(&self.workspace), setup: self.setup });
+        }
+    }
 }
 
 /// One trial to run.
@@ -68,36 +91,45 @@ impl Lab {
         self.provider.open(worker, cancel)
     }
 
-    /// Runs a trial, handing `record` each observation as soon as it is made. If a setup step fails,
-    /// that is the one observation, and its stage says so.
-    pub fn run(&self, order: &Order, record: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
-        let setup = order.setup.as_ref().map(|plan| plan.key);
+    /// A sandbox in which `setup` has run, or else the setup step that failed.
+    pub(super) fn lease(
+        self: &Arc<Self>,
+        setup: Option<&Arc<Plan>>,
+        cancel: &Cancel,
+    ) -> Result<Result<Lease, Record>> {
+        let key = setup.map(|plan| plan.key);
         let (warm, outdated) = {
             let mut pool = lock(&self.pool);
-            let outdated: Vec<_> = pool.idle.extract_if(.., |bench| bench.setup != setup).collect();
+            let outdated: Vec<_> = pool.idle.extract_if(.., |warm| warm.setup != key).collect();
             (pool.idle.pop(), outdated)
         };
         drop(outdated);
         let workspace = match warm {
-            Some(bench) => bench.workspace,
+            Some(warm) => warm.workspace,
             None => {
-                let workspace = Arc::new(Mutex::new(Workspace::new(self.open(&order.cancel_setup)?)));
-                if let Some(plan) = &order.setup {
-                    let trial =
-                        Trial::new(Arc::clone(&workspace), Arc::clone(plan), order.cancel_setup.clone());
-                    if let Some(failure) = trial.run_without_test()? {
-                        return record(failure);
-                    }
+                let workspace = Arc::new(Mutex::new(Workspace::new(self.open(cancel)?)));
+                if let Some(plan) = setup
+                    && let Some(failure) =
+                        Trial::new(Arc::clone(&workspace), Arc::clone(plan), cancel.clone()).run_once()?
+                {
+                    return Ok(Err(failure));
                 }
                 workspace
             }
         };
-        let ended = Trial::new(Arc::clone(&workspace), Arc::clone(&order.plan), order.cancel.clone())
+        Ok(Ok(Lease { workspace, setup: key, lab: Some(Arc::clone(self)) }))
+    }
+
+    /// Runs a trial, handing `record` each observation as soon as it is made. If a setup step fails,
+    /// that is the one observation, and its stage says so.
+    pub fn run(self: &Arc<Self>, order: &Order, record: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
+        let mut lease = match self.lease(order.setup.as_ref(), &order.cancel_setup)? {
+            Ok(lease) => lease,
+            Err(failure) => return record(failure),
+        };
+        let ended = Trial::new(Arc::clone(&lease.workspace), Arc::clone(&order.plan), order.cancel.clone())
             .run(order.runs, record);
-        // A sandbox that failed is not trusted again.
-        if !ended.as_ref().is_err_and(|error| error.fault() == crate::base::Fault::CannotRun) {
-            lock(&self.pool).idle.push(Bench { workspace, setup });
-        }
+        lease.note(&ended);
         ended
     }
 }

@@ -1,6 +1,7 @@
 //! A trial: a variant and the recipe's steps give a verdict. Also the sandboxes that trials share,
 //! and the store that remembers them.
 
+mod crew;
 mod defects4j;
 mod examples;
 mod fix_api;
@@ -22,6 +23,7 @@ mod toolchains;
 mod tree_api;
 mod workspace;
 
+pub use self::crew::{Bench, Crew};
 pub use self::examples::{test_fix, test_runner, test_toolchain};
 pub use self::key::Key;
 pub use self::lab::{Lab, Order};
@@ -33,6 +35,9 @@ pub use self::session::{SandboxChoice, Session};
 pub use self::store::{Store, Stored};
 pub use self::toolchains::words;
 pub use self::tree_api::commit_for_scripts;
+
+/// For the threads that run trials. Scripts recurse on them, and frames are large in a debug build.
+pub const STACK_BYTES: usize = 32 << 20;
 
 /// What toolchains, fixes and the expressions in recipes can call.
 pub fn install_script_api(engine: &mut rhai::Engine) {

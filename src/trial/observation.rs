@@ -120,3 +120,11 @@ pub struct Record {
     pub observation: Observation,
     pub files: Vec<(String, Vec<u8>)>,
 }
+
+impl Record {
+    /// The log of the last step that ran.
+    pub fn last_log(&self) -> &[u8] {
+        let name = self.observation.stage.log_name();
+        self.files.iter().find(|(found, _)| *found == name).map_or(&[], |(_, log)| log)
+    }
+}

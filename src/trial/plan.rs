@@ -9,7 +9,7 @@ use super::runners::Runners;
 use super::{Key, Stage};
 use crate::base::{Cancel, Result};
 use crate::recipe::{Cache, Rendered};
-use crate::repo::{File, FileKind, Tree, Variant};
+use crate::repo::{Edit, File, FileKind, Tree, Variant};
 use crate::script::{Script, Snippet};
 
 /// The workspace's three folders.
@@ -17,6 +17,7 @@ pub const TREE: &str = "tree";
 pub const FILES: &str = "files";
 pub const TEMPORARY: &str = "tmp";
 
+#[derive(Clone)]
 pub struct Plan {
     pub key: Key,
     pub(super) variant: Variant,
@@ -85,6 +86,12 @@ impl Plan {
             timeout,
             runners,
         }
+    }
+
+    /// The same plan for other edits, and perhaps another timeout. Its key is still this one's.
+    pub(super) fn with_edits(&self, edits: Vec<Edit>, timeout: Option<Duration>) -> Self {
+        let variant = Variant::new(std::sync::Arc::clone(self.variant.base()), edits);
+        Self { variant, timeout: timeout.unwrap_or(self.timeout), ..self.clone() }
     }
 
     /// All the shell code that it is known to run.

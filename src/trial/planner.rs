@@ -20,7 +20,7 @@ use crate::script::{Kind, Scripts, Snippet, to_script};
 /// What a trial is about.
 pub struct Subject<'a> {
     pub variant: Variant,
-    pub repo: &'a Repo,
+    pub repo: Option<&'a Repo>,
     pub commit: &'a Commit,
     /// The test files to run, from the root of the tree; none means the whole suite.
     pub tests: &'a [String],
@@ -221,7 +221,9 @@ impl Planner {
                 return Err(Error::input("`git: true` works only on the host")
                     .with_help("`${{ commit.id }}` tells a step in a container which commit it is on"));
             }
-            git_folder::add(&mut plan, subject.repo, subject.commit.id, &self.cancel)?;
+            subject
+                .repo
+                .map_or(Ok(()), |repo| git_folder::add(&mut plan, repo, subject.commit.id, &self.cancel))?;
         }
         Ok(Planned::Trial(Arc::new(self.seal(plan, subject, &recipe.inputs, lab, setup)?)))
     }
@@ -299,7 +301,9 @@ impl Planner {
             let versions: Vec<_> = asked.map(|command| versions.of(command, &self.cancel)).collect();
             (versions, self.programs.describe(&commands, &plan.env))
         });
-        self.redirect(&mut plan, subject.repo, lab);
+        if let Some(repo) = subject.repo {
+            self.redirect(&mut plan, repo, lab);
+        }
         let has_scripts =
             plan.fixes.iter().any(|fix| matches!(fix.action, Action::Script(_) | Action::Inline(_)));
         let surroundings = (lab.identity(), host_tools, setup, has_scripts.then_some(&self.recipe.vars));

@@ -81,8 +81,8 @@ impl Trial {
         Ok(())
     }
 
-    /// Runs a plan that has no test. Returns the step that failed, if one did.
-    pub fn run_without_test(&self) -> Result<Option<Record>> {
+    /// Returns how the plan ended; `None` if it has no test, and no step failed.
+    pub fn run_once(&self) -> Result<Option<Record>> {
         let mut failure = None;
         self.run(1, &mut |record| {
             failure = Some(record);
@@ -245,6 +245,10 @@ impl Trial {
 
     /// Runs one command with the plan's environment. Returns how it ended, and its output.
     pub fn execute(&self, command: &Rendered) -> Result<(Exit, Vec<u8>)> {
+        self.execute_for(command, self.plan.timeout)
+    }
+
+    pub fn execute_for(&self, command: &Rendered, timeout: std::time::Duration) -> Result<(Exit, Vec<u8>)> {
         let (plan, mut workspace) = (&self.plan, self.workspace());
         let folders = workspace.sandbox.folders();
         let within = |folder| format!("{}/{folder}", folders.workspace);
@@ -272,7 +276,7 @@ impl Trial {
         let mut log = Log::default();
         let exit = workspace.sandbox.run(
             &Command { script, folder: self.folder(), env },
-            plan.timeout,
+            timeout,
             &mut log,
             &self.cancel,
         )?;

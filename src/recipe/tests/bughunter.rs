@@ -44,8 +44,8 @@ fn a_config_becomes_a_recipe() {
     assert_eq!((recipe.prefers_bash, recipe.timeout.as_secs()), (true, 1200));
     assert_eq!(recipe.caches, [Cache::Folder("~/.m2/repository".into())]);
     assert_eq!(recipe.test_report[0].written().text, "target/cart.xml");
-    assert_eq!(shown(&recipe.regression.known), r#"Fix("0123abc")"#);
-    assert_eq!(shown(&recipe.regression.transplant), r#"Some(["src/test/CartTest.java"])"#);
+    assert_eq!(shown(&recipe.regression.as_ref().unwrap().known), r#"Fix("0123abc")"#);
+    assert_eq!(shown(&recipe.regression.as_ref().unwrap().transplant), r#"Some(["src/test/CartTest.java"])"#);
     assert!(recipe.fixes.is_empty() && recipe.files.is_empty());
 }
 
@@ -58,7 +58,10 @@ fn the_deciding_test_is_the_one_method_that_the_command_names() {
         ("mvn -Dtest=CartTest test", None),
         ("mvn -Dtest=CartTest#a+b test", None),
     ] {
-        assert_eq!(recipe(json!({"test_command": command})).regression.test.as_deref(), test);
+        assert_eq!(
+            recipe(json!({"test_command": command})).regression.as_ref().unwrap().test.as_deref(),
+            test
+        );
     }
 }
 

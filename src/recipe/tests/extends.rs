@@ -23,7 +23,10 @@ fn a_choice_replaces_the_inherited_choice() {
     let child = "extends: base.yaml\nrepo: {defects4j: Lang-1}\nregression: {bad: b}";
     let recipe = Folder::with(&[("base.yaml", base), ("bug.yaml", child)]).load("bug.yaml", &[]).unwrap();
     assert!(matches!(recipe.repo.kind, RepoKind::Defects4j { .. }));
-    assert_eq!(shown(&(recipe.regression.known, recipe.regression.good)), r#"(Bad("b"), Some("g"))"#);
+    assert_eq!(
+        shown(&(&recipe.regression.as_ref().unwrap().known, &recipe.regression.as_ref().unwrap().good)),
+        r#"(Bad("b"), Some("g"))"#
+    );
 }
 
 #[test]

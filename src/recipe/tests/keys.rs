@@ -14,8 +14,14 @@ fn a_job_alone_is_a_recipe_with_the_defaults() {
     assert_eq!(shown(&recipe.toolchain), "Detect");
     assert_eq!(recipe.timeout, Duration::from_secs(1200));
     assert_eq!((recipe.submodules, recipe.git, recipe.prefers_bash), (true, None, false));
-    assert_eq!((recipe.regression.strategy.text.as_str(), recipe.regression.repeats), ("guided", 3));
-    assert!(recipe.regression.transplant.is_none() && recipe.inputs.matches(b"any/file"));
+    assert_eq!(
+        (
+            recipe.regression.as_ref().unwrap().strategy.text.as_str(),
+            recipe.regression.as_ref().unwrap().repeats
+        ),
+        ("guided", 3)
+    );
+    assert!(recipe.regression.as_ref().unwrap().transplant.is_none() && recipe.inputs.matches(b"any/file"));
 }
 
 #[test]
@@ -83,7 +89,7 @@ fn text_that_looks_like_a_number_or_a_boolean_keeps_its_spelling() {
     {
         let recipe =
             load_text(&format!("regression: {{fix: {name}}}\nsteps: {{test: {name}}}"), &[]).unwrap();
-        assert_eq!(shown(&recipe.regression.known), format!("Fix({name:?})"));
+        assert_eq!(shown(&recipe.regression.as_ref().unwrap().known), format!("Fix({name:?})"));
         assert_eq!(written(&recipe.steps.test), Some(name));
     }
 }
@@ -91,7 +97,7 @@ fn text_that_looks_like_a_number_or_a_boolean_keeps_its_spelling() {
 #[test]
 fn a_recipe_may_be_json_with_tabs_a_byte_order_mark_and_windows_line_ends() {
     let text = "\u{feff}{\r\n\t\"regression\": {\"fix\":\"a\\/b\"},\r\n\t\"git\":true\r\n}";
-    assert_eq!(shown(&load_text(text, &[]).unwrap().regression.known), r#"Fix("a/b")"#);
+    assert_eq!(shown(&load_text(text, &[]).unwrap().regression.as_ref().unwrap().known), r#"Fix("a/b")"#);
 }
 
 #[test]

@@ -19,7 +19,10 @@ fn vars_and_options_are_typed() {
         ["vars.a=1", "vars.b=true", "vars.c=[1, x]", "vars.d.e={f: 0.5}", "vars.g='1'", "vars.h=1 # i"];
     let vars = json!({"a": 1, "b": true, "c": [1, "x"], "d": {"e": {"f": 0.5}}, "g": "1", "h": "1 # i"});
     assert_eq!(json!(load_text(JOB, &settings).unwrap().vars), vars);
-    assert_eq!(load_text(JOB, &["regression.options.all=true"]).unwrap().regression.options[0].1, true);
+    assert_eq!(
+        load_text(JOB, &["regression.options.all=true"]).unwrap().regression.as_ref().unwrap().options[0].1,
+        true
+    );
 }
 
 #[test]
@@ -54,9 +57,15 @@ fn setting_one_of_several_choices_drops_the_others() {
     let text = format!("{JOB}repo: {{fast_import: gone}}\nfixes: [{{run: a}}]");
     let recipe =
         load_text(&text, &["regression.fix=1e5", "repo.defects4j=Lang-1", "fixes.0.rhai=b"]).unwrap();
-    assert_eq!(shown(&(recipe.regression.known, &recipe.fixes[0].action)), r#"(Fix("1e5"), Inline("b"))"#);
+    assert_eq!(
+        shown(&(&recipe.regression.as_ref().unwrap().known, &recipe.fixes[0].action)),
+        r#"(Fix("1e5"), Inline("b"))"#
+    );
     assert!(matches!(recipe.repo.kind, RepoKind::Defects4j { .. }));
-    assert_eq!(shown(&load_text(JOB, &["regression.fix="]).unwrap().regression.known), r#"Bad("HEAD")"#);
+    assert_eq!(
+        shown(&load_text(JOB, &["regression.fix="]).unwrap().regression.as_ref().unwrap().known),
+        r#"Bad("HEAD")"#
+    );
 }
 
 #[test]
@@ -106,10 +115,10 @@ fn flags_assemble_a_recipe_and_are_never_read_as_yaml() {
     ])
     .unwrap();
     assert_eq!(
-        shown(&(recipe.regression.known, recipe.regression.transplant)),
+        shown(&(&recipe.regression.as_ref().unwrap().known, &recipe.regression.as_ref().unwrap().transplant)),
         r#"(Bad("null"), Some(["[id].js"]))"#
     );
-    assert_eq!((recipe.regression.repeats, &recipe.vars["a"]), (4, &json!("1")));
+    assert_eq!((recipe.regression.as_ref().unwrap().repeats, &recipe.vars["a"]), (4, &json!("1")));
     assert!(matches!(recipe.repo.kind, RepoKind::Folder(path) if path == std::env::current_dir().unwrap()));
 
     let error = assemble(&[Setting::text("--timeout", "timeout", "soon")]).unwrap_err();

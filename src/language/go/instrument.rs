@@ -1,0 +1,188 @@
+//! Writes a file in which each of its mutants can be switched on.
+//!
+//! `/*line*/` comments keep every position as it was, for code that asks where it is. Each copy
+//! has lines of its own, so the true line of a compiler's error names the mutant.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::sites::{Form, Placed, TICK, tick_offsets};
+use super::{is_function, is_function_declaration};
+use crate::language::{Change, Node, SourceFile};
+
+pub struct Switch<'a> {
+    pub number: u32,
+    pub site: u32,
+    pub change: &'a Change,
+    pub placed: &'a Placed,
+}
+
+#[derive(Default)]
+pub struct Instrumented {
+    pub text: String,
+    /// The lines of `text` that belong to one switch, in order.
+    owners: Vec<(Range<usize>, u32)>,
+    lines: usize,
+}
+
+enum Insertion<'a> {
+    Text(String),
+    Open(&'a [&'a Switch<'a>]),
+}
+
+/// `runtime` is the import path of hunt's package.
+pub fn instrument(file: &SourceFile, switches: &[Switch<'_>], runtime: &str) -> Instrumented {
+    let mut by_site: BTreeMap<u32, Vec<&Switch<'_>>> = BTreeMap::new();
+    switches.iter().for_each(|switch| by_site.entry(switch.site).or_default().push(switch));
+
+    // At one offset: inner sites close before outer ones, then loops count, then outer sites open.
+    let mut insertions: Vec<((usize, u8, i64), Insertion<'_>)> = Vec::new();
+    let clause =
+        file.root().children().find(|node| node.kind() == "package_clause").map_or(0, |node| node.span().end);
+    insertions.push(((clause, 0, 0), Insertion::Text(format!("; import hunt__ {runtime:?}"))));
+    insertions.extend(tick_offsets(file.root()).map(|at| ((at, 1, 0), Insertion::Text(TICK.to_owned()))));
+    for site in by_site.values() {
+        let Placed { node, form, .. } = site[0].placed;
+        let (span, depth) = (file.node(*node).span(), i64::from(*node));
+        let closing = match form {
+            Form::Statements => "\n}",
+            Form::Block => "\n}}",
+            Form::Value { .. } => "\n}()",
+            Form::Twin => "",
+        };
+        let start = span.start + usize::from(*form == Form::Twin);
+        insertions.push(((start, 2, depth), Insertion::Open(site)));
+        insertions
+            .push(((span.end, 0, -depth), Insertion::Text(format!("{closing}{}", position(file, span.end)))));
+    }
+    insertions.sort_by_key(|(order, _)| *order);
+
+    let (mut out, mut copied) = (Instrumented::default(), 0);
+    for ((at, ..), insertion) in insertions {
+        out.push(&file.text[copied..at]);
+        copied = at;
+        match insertion {
+            Insertion::Text(text) => out.push(&text),
+            Insertion::Open(site) => out.open(file, site, at),
+        }
+    }
+    out.push(&file.text[copied..]);
+    for switch in switches {
+        if switch.placed.form == Form::Twin {
+            out.push_twin(file, switch);
+        } else if switch.placed.needs_check {
+            out.push_check(switch);
+        }
+    }
+    out
+}
+
+/// A comment that gives the next character the position of `offset` in the original.
+fn position(file: &SourceFile, offset: usize) -> String {
+    let line = file.line_at(offset);
+    format!("/*line :{line}:{}*/", offset - file.line_span(line).start + 1)
+}
+
+fn twin_name(number: u32) -> String {
+    format!("hunt__twin{number}")
+}
+
+impl Instrumented {
+    /// The switch whose copy is on `line`.
+    pub fn owner(&self, line: usize) -> Option<u32> {
+        let (lines, number) = self.owners.get(self.owners.partition_point(|(lines, _)| lines.end <= line))?;
+        lines.contains(&line).then_some(*number)
+    }
+
+    fn push(&mut self, text: &str) {
+        self.lines += text.bytes().filter(|byte| *byte == b'\n').count();
+        self.text.push_str(text);
+    }
+
+    fn push_owned(&mut self, number: u32, text: &str) {
+        self.push("\n");
+        let first = self.lines + 1;
+        self.push(text);
+        self.push("\n");
+        self.owners.push((first..self.lines + 1, number));
+    }
+
+    fn open(&mut self, file: &SourceFile, switches: &[&Switch<'_>], at: usize) {
+        let (form, here) = (&switches[0].placed.form, position(file, at));
+        let (before, lead, after) = match form {
+            Form::Statements => (String::new(), String::new(), "} else {\n"),
+            Form::Block => ("{".to_owned(), String::new(), "} else {\n"),
+            Form::Value { type_name, prefix } => {
+                (format!("func() {type_name} {{"), format!("return {prefix}"), "}\n")
+            }
+            Form::Twin => (String::new(), String::new(), "};"),
+        };
+        self.push(&format!("{before}if hunt__.At({}) {{", switches[0].site));
+        for (index, switch) in switches.iter().enumerate() {
+            // The last needs no test, and so the whole ends in a `return` if each copy does.
+            let test = if index + 1 < switches.len() {
+                format!("if hunt__.Active == {} ", switch.number)
+            } else {
+                String::new()
+            };
+            self.push(&format!("{}{test}{{", if index > 0 { " else " } else { "" }));
+            match file.node(switch.placed.node).parent().filter(|_| *form == Form::Twin) {
+                Some(function) => self.push(&format!("{here}{}", forward(function, switch.number))),
+                None => self.push_owned(switch.number, &format!("{lead}{here}{}", switch.placed.copy)),
+            }
+            self.push("}");
+        }
+        self.push(&format!("{after}{lead}{here}"));
+    }
+
+    fn push_twin(&mut self, file: &SourceFile, switch: &Switch<'_>) {
+        let body = file.node(switch.placed.node);
+        let Some((function, name)) =
+            body.parent().and_then(|function| Some((function, function.field("name")?)))
+        else {
+            return;
+        };
+        let (before, after) = (function.span().start..name.span().start, name.span().end..body.span().start);
+        let heading =
+            [&position(file, before.start), &file.text[before], &twin_name(switch.number), &file.text[after]]
+                .concat();
+        self.push_owned(switch.number, &format!("{heading}{}", switch.placed.copy));
+    }
+
+    /// The whole function as the mutant has it, named `_`: the compiler checks it, but makes no code.
+    fn push_check(&mut self, switch: &Switch<'_>) {
+        let Some(function) = switch.change.node().lineage().filter(|node| is_function(*node)).last() else {
+            return;
+        };
+        let (span, here) = (function.span(), position(function.file, function.span().start));
+        let text = match function.field("name").filter(|_| is_function_declaration(function)) {
+            Some(name) => {
+                let start = &function.file.text[span.start..name.span().start];
+                format!("{here}{start}_{}", switch.change.apply_within(name.span().end..span.end))
+            }
+            None => format!("func _() {{ _ = {here}{} }}", switch.change.apply_within(span)),
+        };
+        self.push_owned(switch.number, &text);
+    }
+}
+
+/// Statements that hand a call of `function` to its twin.
+fn forward(function: Node<'_>, number: u32) -> String {
+    let names = |role: &str| {
+        let declarations = function.field(role).into_iter().flat_map(Node::children);
+        let spread = |it: Node<'_>| if it.kind().starts_with("variadic") { "..." } else { "" };
+        let names = declarations
+            .flat_map(|it| it.fields("name").map(move |name| format!("{}{}", name.text(), spread(it))));
+        names.collect::<Vec<_>>().join(", ")
+    };
+    let mut call = twin_name(number);
+    if function.field("receiver").is_some() {
+        call = format!("{}.{call}", names("receiver"));
+    }
+    if function.field("type_parameters").is_some() {
+        let _ = write!(call, "[{}]", names("type_parameters"));
+    }
+    let call = format!("{call}({})", names("parameters"));
+    if function.field("result").is_some() { format!("return {call}") } else { format!("{call}; return") }
+}

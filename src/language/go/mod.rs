@@ -1,0 +1,108 @@
+//! Go.
+
+pub mod build_cache;
+mod constraints;
+mod flags;
+mod harness;
+mod instrument;
+mod modules;
+mod names;
+mod packages;
+mod rounds;
+mod sites;
+mod targets;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Harness, Language, Name, Node, Project, Scope, SourceFile};
+use crate::base::{Result, shell_words};
+use crate::repo::Tree;
+use crate::trial::Bench;
+
+pub struct Go;
+
+impl Language for Go {
+    fn name(&self) -> &'static str {
+        "go"
+    }
+
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_go::LANGUAGE.into()
+    }
+
+    fn surroundings(&self) -> [(&'static str, &'static str); 2] {
+        [("package p\nfunc f() {\n", "\n}\n"), ("package p\n", "\n")]
+    }
+
+    fn is_comment(&self, kind: &str) -> bool {
+        kind == "comment"
+    }
+
+    fn function_name<'a>(&self, node: Node<'a>) -> Option<&'a str> {
+        is_function_declaration(node).then(|| node.field("name")).flatten().map(Node::text)
+    }
+
+    fn declaration_name(&self, node: Node<'_>) -> String {
+        let named = node
+            .lineage()
+            .filter(|node| is_function_declaration(*node) || node.kind().ends_with("_spec"))
+            .last();
+        let receiver = named
+            .and_then(|named| named.field("receiver")?.subtree().find(|it| it.kind() == "type_identifier"));
+        [receiver, named.and_then(|named| named.field("name"))]
+            .into_iter()
+            .flatten()
+            .map(Node::text)
+            .collect::<Vec<_>>()
+            .join(".")
+    }
+
+    fn uses(&self, file: &SourceFile) -> Vec<Name> {
+        names::uses(file)
+    }
+
+    fn project(&self, folder: &Path) -> Option<Project> {
+        modules::project(folder)
+    }
+
+    fn is_relevant(&self, path: &[u8]) -> bool {
+        [&b".go"[..], b"go.mod", b"go.work"].iter().any(|ending| path.ends_with(ending))
+    }
+
+    fn sources(&self, tree: &Tree, scope: &Scope<'_>) -> Result<Vec<String>> {
+        targets::sources(tree, scope)
+    }
+
+    fn test_command(&self, tree: &Tree, scope: &Scope<'_>) -> String {
+        let (flags, patterns) =
+            (shell_words(scope.flags), shell_words(&modules::patterns(tree, scope.project)));
+        // What vet dislikes in a mutant is no kill.
+        format!("go test -vet=off -failfast{flags}{patterns}")
+    }
+
+    fn package_of(&self, tree: &Tree, path: &str) -> String {
+        modules::import_path(tree, folder_of(path)).unwrap_or_default()
+    }
+
+    fn harness(
+        &self,
+        bench: &mut Bench,
+        scope: &Scope<'_>,
+        files: &[Arc<SourceFile>],
+    ) -> Result<Box<dyn Harness>> {
+        Ok(Box::new(harness::GoHarness::new(bench, scope, files)?))
+    }
+}
+
+fn is_function_declaration(node: Node<'_>) -> bool {
+    matches!(node.kind(), "function_declaration" | "method_declaration")
+}
+
+fn is_function(node: Node<'_>) -> bool {
+    is_function_declaration(node) || node.kind() == "func_literal"
+}
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').unwrap_or_default().0
+}

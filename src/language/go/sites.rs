@@ -1,0 +1,228 @@
+//! Finds, for a change, the smallest piece of code that can stand twice, changed and not, with a test
+//! between the two and no difference in meaning. It needs no types, since the copy is the mutant's own text.
+
+use super::{Go, is_function, is_function_declaration};
+use crate::language::{Change, Node, Parsed};
+
+pub const TICK: &str = "hunt__.Tick();";
+
+/// Calls whose result has a type that can be written down, at the top level of a file.
+const KNOWN_RESULTS: [(&str, &str); 6] = [
+    ("errors.New", "error"),
+    ("fmt.Errorf", "error"),
+    ("fmt.Sprintf", "string"),
+    ("regexp.MustCompile", "*regexp.Regexp"),
+    ("big.NewInt", "*big.Int"),
+    ("strings.NewReplacer", "*strings.Replacer"),
+];
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// One or more statements, which go into the branches of an `if`.
+    Statements,
+    /// The same, in braces of their own.
+    Block,
+    /// A value at the top level, which a function literal picks. An element of a literal may have left
+    /// out the `prefix` that names its type.
+    Value { type_name: String, prefix: String },
+    /// The body of a function, whose copy is a function too.
+    Twin,
+}
+
+pub struct Placed {
+    pub node: u32,
+    pub form: Form,
+    /// The node, changed and with its loops counted.
+    pub copy: String,
+    /// The unchanged code beside the copy could hide an unused name or a missing `return`.
+    pub needs_check: bool,
+}
+
+/// `None` if the change must be built alone. A twin is one frame deeper, which shows if the code `walks_stack`.
+pub fn place(change: &Change, walks_stack: bool) -> Option<Placed> {
+    let changed = change.node();
+    let top = changed.lineage().take_while(|node| node.index > 0).last()?;
+    let (site, form) = changed.lineage().find_map(|node| Some((node, form_of(node, walks_stack)?)))?;
+    let copy = change.apply_within(site.span());
+
+    let before = match &form {
+        Form::Value { prefix, .. } => format!("package p\nvar _ = {prefix}"),
+        _ => "package p\nfunc f() {\n".to_owned(),
+    };
+    let after = if matches!(form, Form::Value { .. }) { "\n" } else { "\n}\n" };
+    let parsed = Parsed::new(&Go, "", [&before, &copy, after].concat()).file;
+    let declaration = parsed.root().children().nth(1).filter(|_| parsed.root().children().count() == 2)?;
+    // A copy that is not whole would make the compiler blame its neighbours.
+    if top.has_error() || parsed.root().has_error() || !means_the_same(declaration, site, &form, changed) {
+        return None;
+    }
+
+    let lost: Vec<_> = changed.orphans().filter(|name| !mentions(&change.replacement, &name.text)).collect();
+    if lost.iter().any(|name| name.declared.is_none()) {
+        return None;
+    }
+    let may_lose_use =
+        !lost.is_empty() || (changed.kind().ends_with("_statement") && changed.orphans().next().is_some());
+    let mut ticked = copy;
+    let offsets: Vec<usize> =
+        tick_offsets(declaration).filter_map(|at| at.checked_sub(before.len())).collect();
+    offsets.into_iter().rev().for_each(|at| ticked.insert_str(at, TICK));
+    let needs_check = form != Form::Twin && (may_lose_use || may_lose_return(changed));
+    Some(Placed { node: site.index, form, copy: ticked, needs_check })
+}
+
+/// Just inside the body of each loop and function, in order.
+pub fn tick_offsets(node: Node<'_>) -> impl Iterator<Item = usize> {
+    let is_counted = |body: &Node<'_>| {
+        body.parent().is_some_and(|owner| owner.kind() == "for_statement" || is_function(owner))
+    };
+    node.subtree().filter(|node| node.kind() == "block").filter(is_counted).map(|body| body.span().start + 1)
+}
+
+fn form_of(node: Node<'_>, walks_stack: bool) -> Option<Form> {
+    let parent = node.parent()?;
+    let is_statement =
+        parent.kind() == "statement_list" || (node.role() == "alternative" && node.kind() == "if_statement");
+    match node.kind() {
+        "statement_list" => can_nest(node).then_some(Form::Statements),
+        "block" if node.children().all(can_nest) => Some(Form::Block),
+        "block" if is_function_declaration(parent) => {
+            (!walks_stack && can_forward(parent)).then_some(Form::Twin)
+        }
+        "block" => None,
+        _ if is_statement => (stands_alone(node) && !has_label(node)).then_some(Form::Statements),
+        _ if node.lineage().any(is_function) => None,
+        _ => value_form(node),
+    }
+}
+
+/// Whether a statement means the same inside braces.
+fn stands_alone(statement: Node<'_>) -> bool {
+    !statement.kind().ends_with("_declaration")
+        && !matches!(statement.kind(), "fallthrough_statement" | "empty_statement")
+}
+
+/// A label may stand only once in a function.
+fn has_label(node: Node<'_>) -> bool {
+    node.subtree().any(|inner| inner.kind() == "labeled_statement")
+}
+
+/// Whether a whole list of statements means the same one block deeper. It does not if `:=` assigns to
+/// a name that the list's own scope got from its heading, such as a named result.
+fn can_nest(list: Node<'_>) -> bool {
+    let owner =
+        list.lineage().find(|node| !matches!(node.kind(), "statement_list" | "block")).unwrap_or(list);
+    let heading = match owner.parent() {
+        Some(switch) if switch.kind() == "type_switch_statement" => {
+            switch.field("alias").map_or("", Node::text)
+        }
+        _ if is_function(owner) || owner.kind() == "communication_case" => {
+            &list.file.text[owner.span().start..list.span().start]
+        }
+        _ => "",
+    };
+    let declared =
+        list.children().filter(|it| it.kind() == "short_var_declaration").filter_map(|it| it.field("left"));
+    !declared.flat_map(Node::children).any(|name| name.text() != "_" && mentions(heading, name.text()))
+        && !list.children().any(|statement| statement.kind() == "fallthrough_statement")
+        && !has_label(list)
+}
+
+/// Whether a function can hand all its arguments to a twin that then does what it would have done.
+fn can_forward(function: Node<'_>) -> bool {
+    let lists =
+        ["receiver", "parameters", "type_parameters"].into_iter().filter_map(|role| function.field(role));
+    let is_named = |parameter: Node<'_>| {
+        parameter.field("name").is_some() && parameter.fields("name").all(|it| it.text() != "_")
+    };
+    lists.flat_map(Node::children).all(is_named) && !mentions(function.text(), "recover")
+}
+
+fn value_form(node: Node<'_>) -> Option<Form> {
+    let spec = node.lineage().find(|outer| outer.kind() == "var_spec")?;
+    let parent = node.parent()?;
+    let (type_name, is_elided) = if parent.role() == "value" && parent.parent() == Some(spec) {
+        let is_own_value = spec.fields("name").count() == parent.children().count();
+        (spec.field("type").map(Node::text).or_else(|| inferred_type(node)).filter(|_| is_own_value)?, false)
+    } else if node.kind() == "literal_element" && node.role() != "key" {
+        (element_type(node)?.text(), node.children().any(|value| value.kind() == "literal_value"))
+    } else {
+        return None;
+    };
+    let prefix = match type_name.strip_prefix('*') {
+        _ if !is_elided => String::new(),
+        Some(pointed_to) => format!("&{pointed_to}"),
+        None => type_name.to_owned(),
+    };
+    Some(Form::Value { type_name: type_name.to_owned(), prefix })
+}
+
+fn inferred_type<'a>(value: Node<'a>) -> Option<&'a str> {
+    match value.kind() {
+        "int_literal" => Some("int"),
+        "float_literal" => Some("float64"),
+        "interpreted_string_literal" | "raw_string_literal" => Some("string"),
+        "true" | "false" => Some("bool"),
+        "composite_literal" => {
+            value.field("type").filter(|it| it.kind() != "implicit_length_array_type").map(Node::text)
+        }
+        "call_expression" => {
+            let called = value.field("function")?.text();
+            KNOWN_RESULTS.iter().find(|(name, _)| *name == called).map(|(_, result)| *result)
+        }
+        _ => None,
+    }
+}
+
+/// The type of an element of an array, slice or map, where the literal spells it out.
+fn element_type<'a>(element: Node<'a>) -> Option<Node<'a>> {
+    let owner = element.lineage().skip(1).find(|node| node.kind() == "literal_value")?.parent()?;
+    let container = if owner.kind() == "composite_literal" {
+        owner.field("type")
+    } else {
+        element_type(owner).filter(|_| owner.role() != "key")
+    }?;
+    match container.kind() {
+        "map_type" => container.field("value"),
+        _ => container.field("element"),
+    }
+}
+
+/// Whether the copy, parsed into `declaration`, is still the kind of thing that `form` can hold.
+fn means_the_same(declaration: Node<'_>, site: Node<'_>, form: &Form, changed: Node<'_>) -> bool {
+    let statements =
+        || declaration.field("body").into_iter().flat_map(Node::children).flat_map(Node::children);
+    match form {
+        Form::Twin => true,
+        Form::Value { type_name, .. } => {
+            let value = declaration
+                .subtree()
+                .find(|node| node.role() == "value")
+                .and_then(|list| list.children().next());
+            let is_spelt_out = site.kind() == "literal_element"
+                || site.lineage().any(|it| it.kind() == "var_spec" && it.field("type").is_some());
+            is_spelt_out || value.and_then(inferred_type) == Some(type_name)
+        }
+        _ if has_label(declaration) => false,
+        Form::Statements if site.kind() != "statement_list" => {
+            site != changed || statements().all(stands_alone)
+        }
+        _ => statements().all(|statement| statement.kind() != "fallthrough_statement"),
+    }
+}
+
+/// Whether the change could let a function with results run off its end.
+fn may_lose_return(changed: Node<'_>) -> bool {
+    let function =
+        changed.lineage().skip(1).find(|node| is_function(*node)).filter(|it| it.field("result").is_some());
+    let last = function.and_then(|it| it.field("body")?.children().next()?.children().last());
+    let is_structural = ["_statement", "_list", "_case", "_clause", "block"]
+        .iter()
+        .any(|ending| changed.kind().ends_with(ending))
+        || changed.parent().is_some_and(|parent| parent.kind() == "expression_statement");
+    is_structural && last.is_some_and(|last| last.contains(changed) || changed.contains(last))
+}
+
+fn mentions(code: &str, name: &str) -> bool {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+}

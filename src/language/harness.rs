@@ -1,0 +1,106 @@
+//! How a language builds many mutants at once, and runs chosen tests against one of them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Change;
+use crate::base::Result;
+use crate::trial::{Bench, Crew};
+
+/// Suites and tests are known by their numbers and names. A **site** is a place in the code at which
+/// some mutants can be switched on, and whose reach is recorded.
+pub trait Harness: Send + Sync {
+    /// The names of the test programs that may reach the mutated files.
+    fn suites(&self) -> Vec<String>;
+
+    /// The suites that may depend on the file at `path`, nearest first.
+    fn suites_for(&self, path: &str) -> Vec<usize>;
+
+    /// Whether a test could see what an earlier one did to the code in this file.
+    fn has_shared_state(&self, path: &str) -> bool;
+
+    /// Makes [`Build::Switchable`] hold as many of the first `changes` as is quick to build, and says
+    /// for each of those how it is to be tested.
+    fn prepare(&mut self, crew: &Crew, changes: &[&Change]) -> Result<Vec<Placement>>;
+
+    /// Builds a suite ahead of its first use.
+    fn warm(&self, bench: &mut Bench, suite: usize) -> Result<()>;
+
+    /// The suite's tests; `None` if they can only be run all together.
+    fn tests(&self, bench: &mut Bench, suite: usize) -> Result<Option<Vec<String>>>;
+
+    /// Runs `tests`, or all of the suite, in their natural order, in a new process and a clean tree.
+    /// With a mutant it stops at the first failure.
+    fn run(
+        &self,
+        bench: &mut Bench,
+        build: Build<'_>,
+        suite: usize,
+        tests: Option<&[&str]>,
+        limit: Limit,
+    ) -> Result<SuiteRun>;
+
+    /// The compiler's complaint, if the change does not build.
+    fn refuses(&self, bench: &mut Bench, change: &Change) -> Result<Option<String>>;
+}
+
+#[derive(Clone)]
+pub enum Placement {
+    Switched {
+        site: u32,
+        switch: u32,
+    },
+    /// It cannot be switched exactly.
+    Alone,
+    Unviable(Arc<str>),
+    /// Its file is no part of the build.
+    Excluded,
+}
+
+#[derive(Clone, Copy)]
+pub enum Build<'a> {
+    Original,
+    Switchable(Effect),
+    Alone(&'a Change),
+}
+
+#[derive(Clone, Copy)]
+pub enum Effect {
+    None,
+    /// No mutant; the sites that are reached and the work that is done are noted.
+    Record,
+    Mutant {
+        site: u32,
+        switch: u32,
+    },
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Limit {
+    /// `None` allows as long as for any step.
+    pub time: Option<Duration>,
+    /// A mutant is in an endless loop once it has used both this many turns of loops and calls, and
+    /// this much processor time.
+    pub work: (u64, Duration),
+}
+
+pub struct SuiteRun {
+    pub outcome: Outcome,
+    pub time: Duration,
+    pub log: Vec<u8>,
+    /// Under [`Effect::Record`].
+    pub reached: Vec<u32>,
+    pub work: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Pass,
+    /// These tests failed; none if the program died without naming one.
+    Fail(Vec<String>),
+    /// It went past [`Limit::work`].
+    Endless,
+    /// It went past [`Limit::time`].
+    TimedOut,
+    Unbuildable,
+}

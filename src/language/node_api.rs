@@ -1,0 +1,131 @@
+//! A syntax node, as scripts see it.
+
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic, Engine, INT, ImmutableString};
+
+use super::{Node, SourceFile};
+use crate::script::NativeResult;
+
+type Captures = Vec<(String, Vec<u32>)>;
+
+#[derive(Clone)]
+pub struct ScriptNode {
+    pub file: Arc<SourceFile>,
+    pub index: u32,
+    /// What the variables of a pattern stand for.
+    captures: Option<Arc<Captures>>,
+}
+
+impl ScriptNode {
+    pub fn new(file: &Arc<SourceFile>, index: u32) -> Self {
+        Self { file: Arc::clone(file), index, captures: None }
+    }
+
+    pub(super) fn with_captures(self, captures: Captures) -> Self {
+        Self { captures: Some(Arc::new(captures)), ..self }
+    }
+
+    pub fn node(&self) -> Node<'_> {
+        self.file.node(self.index)
+    }
+
+    /// `template` with each `$NAME` and `$$$NAME` replaced by the text that it matched.
+    pub fn fill(&self, template: &str) -> String {
+        let mut captures: Vec<_> = self.captures.iter().flat_map(|captures| captures.iter()).collect();
+        captures.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+        let mut parts = template.split('$');
+        let (mut filled, mut dollars) = (parts.next().unwrap_or_default().to_owned(), String::new());
+        for part in parts {
+            dollars.push('$');
+            match captures.iter().find(|(name, _)| part.starts_with(name.as_str())) {
+                Some((name, nodes)) => {
+                    let span = |index: &u32| self.file.node(*index).span();
+                    let text = nodes
+                        .first()
+                        .zip(nodes.last())
+                        .map_or("", |(a, b)| &self.file.text[span(a).start..span(b).end]);
+                    filled.extend([text, &part[name.len()..]]);
+                }
+                None if part.is_empty() => continue,
+                None => filled.extend([dollars.as_str(), part]),
+            }
+            dollars.clear();
+        }
+        filled + dollars.as_str()
+    }
+
+    fn one(&self, node: Option<Node<'_>>) -> Dynamic {
+        node.map_or(Dynamic::UNIT, |node| Dynamic::from(Self::new(&self.file, node.index)))
+    }
+
+    fn many<'a>(&self, nodes: impl Iterator<Item = Node<'a>>) -> Array {
+        nodes.map(|node| self.one(Some(node))).collect()
+    }
+
+    fn siblings(&self) -> impl Iterator<Item = Node<'_>> {
+        self.node().parent().into_iter().flat_map(Node::children)
+    }
+
+    fn captured(&self, name: &str) -> NativeResult<impl Iterator<Item = Node<'_>>> {
+        let name = name.trim_start_matches('$');
+        let found =
+            self.captures.iter().flat_map(|captures| captures.iter()).find(|(known, _)| known == name);
+        let (_, nodes) = found.ok_or_else(|| format!("the pattern has no `${name}`"))?;
+        Ok(nodes.iter().map(|index| self.file.node(*index)).filter(|node| node.is_named()))
+    }
+
+    fn with(&self, inner: &Self, text: &str) -> NativeResult<String> {
+        if !self.node().contains(inner.node()) {
+            return Err("`with` takes a node from inside this one".into());
+        }
+        let change =
+            super::Change { file: Arc::clone(&self.file), node: inner.index, replacement: text.to_owned() };
+        Ok(change.apply_within(self.node().span()))
+    }
+}
+
+/// Whether the node is of one of `kinds`, which are separated by `|`.
+fn is_of(node: Node<'_>, kinds: &str) -> bool {
+    node.is_named() && kinds.split('|').any(|kind| kind == node.kind())
+}
+
+pub fn install_script_api(engine: &mut Engine) {
+    type It<'a> = &'a mut ScriptNode;
+
+    engine
+        .register_type_with_name::<ScriptNode>("Node")
+        .register_get("kind", |it: It| ImmutableString::from(it.node().kind()))
+        .register_get("role", |it: It| ImmutableString::from(it.node().role()))
+        .register_get("text", |it: It| ImmutableString::from(it.node().text()))
+        .register_get("path", |it: It| it.file.path.clone())
+        .register_get("line", |it: It| it.node().line() as INT)
+        .register_get("end_line", |it: It| it.node().end_line() as INT)
+        .register_get("function", |it: It| it.node().function().unwrap_or_default().to_owned())
+        .register_get("parent", |it: It| it.one(it.node().parent()))
+        .register_get("children", |it: It| it.many(it.node().children()))
+        .register_get("parts", |it: It| it.many(it.node().parts()))
+        .register_get("next", |it: It| it.one(it.siblings().find(|node| node.index > it.index)))
+        .register_get("previous", |it: It| {
+            it.one(it.siblings().take_while(|node| node.index < it.index).last())
+        })
+        .register_get("orphans", |it: It| {
+            it.node().orphans().map(|name| name.text.clone().into()).collect::<Array>()
+        })
+        .register_fn("is_a", |it: It, kinds: &str| is_of(it.node(), kinds))
+        .register_fn("field", |it: It, role: &str| it.one(it.node().field(role)))
+        .register_fn("fields", |it: It, role: &str| it.many(it.node().fields(role)))
+        .register_fn("enclosing", |it: It, kinds: &str| {
+            it.one(it.node().lineage().skip(1).find(|node| is_of(*node, kinds)))
+        })
+        .register_fn("inside", |it: It, kinds: &str| {
+            it.many(it.node().subtree().skip(1).filter(|node| is_of(*node, kinds)))
+        })
+        .register_fn("contains", |it: It, other: ScriptNode| it.node().contains(other.node()))
+        .register_fn("with_part", |it: It, inner: ScriptNode, text: &str| it.with(&inner, text))
+        .register_fn("capture", |it: It, name: &str| it.captured(name).map(|mut nodes| it.one(nodes.next())))
+        .register_fn("captures", |it: It, name: &str| it.captured(name).map(|nodes| it.many(nodes)))
+        .register_fn("to_string", |it: It| it.node().text().to_owned())
+        .register_fn("==", |a: It, b: ScriptNode| a.index == b.index)
+        .register_fn("!=", |a: It, b: ScriptNode| a.index != b.index);
+}

@@ -1,0 +1,154 @@
+//! Finds the mutants of each file, and names them.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::operator::Operator;
+use super::snapshot::Snapshot;
+use super::{Finding, Job, Judgement, Status};
+use crate::base::{Error, Result};
+use crate::language::{Change, Node, Parsed, SourceFile};
+use crate::repo::Tree;
+
+const MAX_SOURCE_BYTES: usize = 16 << 20;
+const ID_LENGTH: usize = 12;
+
+/// An operator, a node and what the node becomes.
+#[derive(Clone)]
+pub struct Mutant {
+    pub id: String,
+    pub operator: Arc<Operator>,
+    pub change: Change,
+    /// From the root of the repository.
+    pub path: Arc<str>,
+}
+
+impl Mutant {
+    pub fn operator_name(&self) -> &str {
+        &self.operator.matcher.name
+    }
+}
+
+#[derive(Default)]
+struct Found {
+    file: Option<Arc<SourceFile>>,
+    mutants: Vec<(Mutant, Judgement)>,
+    filtered: BTreeMap<String, usize>,
+    warnings: Vec<Error>,
+}
+
+pub fn discover(
+    job: &Job,
+    snapshot: &Snapshot,
+    tree: &Tree,
+    paths: &[String],
+) -> Result<(Vec<Arc<SourceFile>>, Finding)> {
+    let in_file = |path: &String| {
+        job.cancel.check()?;
+        job.reads.note(&snapshot.on_disk(path));
+        let bytes =
+            tree.get(path.as_bytes()).map(|file| file.bytes(&job.cancel)).transpose()?.unwrap_or_default();
+        let shown = snapshot.shown(path);
+        let problem = match String::from_utf8(bytes) {
+            Ok(text) if text.len() <= MAX_SOURCE_BYTES => {
+                return find(job, &Parsed::new(snapshot.language, path, text), shown.into());
+            }
+            Ok(_) => "is larger than the limit of 16 MiB",
+            Err(_) => "is not UTF-8",
+        };
+        Ok(Found {
+            warnings: vec![Error::input(format!("{shown} {problem}, so it is not mutated"))],
+            ..Found::default()
+        })
+    };
+    let (mut files, mut finding) = (Vec::new(), Finding::default());
+    for found in paths.par_iter().map(in_file).collect::<Result<Vec<Found>>>()? {
+        files.extend(found.file);
+        finding.mutants.extend(found.mutants);
+        finding.warnings.extend(found.warnings);
+        found
+            .filtered
+            .into_iter()
+            .for_each(|(filter, count)| *finding.filtered.entry(filter).or_default() += count);
+    }
+    Ok((files, finding))
+}
+
+fn find(job: &Job, parsed: &Parsed, path: Arc<str>) -> Result<Found> {
+    let mut found = Found { file: Some(Arc::clone(&parsed.file)), ..Found::default() };
+    let mut changes = Vec::new();
+    for operator in &job.selection.operators {
+        changes.extend(operator.changes(parsed)?.into_iter().map(|change| (operator, change)));
+    }
+    changes.sort_by_key(|(_, change)| change.node);
+
+    let mut mutants = name(changes, &path);
+    for filter in &job.selection.filters {
+        let (skipped, before) = (filter.skipped(parsed)?, mutants.len());
+        mutants.retain(|mutant| {
+            let span = mutant.change.node().span();
+            !skipped.iter().any(|skipped| skipped.start <= span.start && span.end <= skipped.end)
+        });
+        found
+            .filtered
+            .extend((before > mutants.len()).then(|| (filter.name.clone(), before - mutants.len())));
+    }
+    let mut seen = HashSet::new();
+    mutants.retain(|mutant| seen.insert(least_difference(&mutant.change)));
+    let settings = &job.settings;
+    mutants.retain(|mutant| {
+        settings
+            .functions
+            .as_ref()
+            .is_none_or(|wanted| mutant.change.node().function().is_some_and(|name| wanted.is_match(name)))
+            && (settings.only.is_empty()
+                || settings.only.iter().any(|id| mutant.id.starts_with(&id.text.to_lowercase())))
+    });
+    found.mutants = mutants.into_iter().map(|mutant| (mutant, Judgement::of(Status::Pending))).collect();
+    Ok(found)
+}
+
+/// An id depends on the mutant, its declaration's name and its line's text, but on no position. Only
+/// among mutants that agree in all of those does their order count.
+fn name(changes: Vec<(&Arc<Operator>, Change)>, path: &Arc<str>) -> Vec<Mutant> {
+    let mut alike: HashMap<blake3::Hash, u32> = HashMap::new();
+    let mutant = |(operator, change): (&Arc<Operator>, Change)| {
+        let (node, file) = (change.node(), &change.file);
+        let parts = [
+            path,
+            operator.matcher.name.as_str(),
+            &file.language.declaration_name(node),
+            line_around(node),
+            node.text(),
+            &change.replacement,
+        ];
+        let content: Vec<u8> = parts
+            .iter()
+            .flat_map(|part| part.bytes().filter(|byte| !byte.is_ascii_whitespace()).chain([0]))
+            .collect();
+        let content = blake3::hash(&content);
+        let turn = alike.entry(content).and_modify(|turn| *turn += 1).or_default();
+        let id = blake3::keyed_hash(content.as_bytes(), &turn.to_le_bytes()).to_hex()[..ID_LENGTH].to_owned();
+        Mutant { id, operator: Arc::clone(operator), change, path: Arc::clone(path) }
+    };
+    changes.into_iter().map(mutant).collect()
+}
+
+/// The largest piece of code around the node that is on one line: comments beside it do not count.
+fn line_around(node: Node<'_>) -> &str {
+    const LONGEST: usize = 400;
+    let on_one_line =
+        node.lineage().map(Node::text).take_while(|text| text.len() <= LONGEST && !text.contains('\n'));
+    on_one_line.last().unwrap_or_default()
+}
+
+/// The same for changes that make the same file, whichever nodes they name.
+fn least_difference(change: &Change) -> (usize, usize, blake3::Hash) {
+    let (span, old, new) =
+        (change.node().span(), change.node().text().as_bytes(), change.replacement.as_bytes());
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    (span.start + start, span.end - end, blake3::hash(&new[start..new.len() - end]))
+}

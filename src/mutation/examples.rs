@@ -1,0 +1,67 @@
+//! Checks operators and filters against their own `examples`. Each function returns, for each
+//! example, what was wrong with it.
+
+use serde::Deserialize;
+
+use super::operator::{Matcher, Operator};
+use crate::base::Result;
+use crate::language::Parsed;
+use crate::script::Script;
+
+/// Spacing is no part of what an example says.
+fn compare(what: &str, expected: &[String], found: &[String]) -> Option<String> {
+    let tidy = |texts: &[String]| {
+        let mut texts: Vec<String> = texts.iter().map(|text| text.split_whitespace().collect()).collect();
+        texts.sort();
+        texts
+    };
+    (tidy(expected) != tidy(found)).then(|| format!("expected {what} {expected:?}, found {found:?}"))
+}
+
+pub fn test_operator(script: &Script) -> Result<Vec<Option<String>>> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Example {
+        code: String,
+        /// The whole code, as each mutant has it.
+        mutants: Vec<String>,
+    }
+    let operator = Operator::new(script.clone())?;
+    let run = |example: Example| {
+        let (parsed, span) = Parsed::of_fragment(operator.matcher.language, &example.code);
+        if parsed.file.root().has_error() {
+            return Ok(Some(format!(
+                "this is not {} code: {:?}",
+                operator.matcher.language.name(),
+                example.code
+            )));
+        }
+        let changes = operator.changes(&parsed)?;
+        let inside = changes.iter().filter(|change| {
+            span.start <= change.node().span().start && change.node().span().end <= span.end
+        });
+        Ok(compare(
+            "the mutants",
+            &example.mutants,
+            &inside.map(|change| change.apply_within(span.clone())).collect::<Vec<_>>(),
+        ))
+    };
+    script.constant::<Vec<Example>>("examples")?.into_iter().map(run).collect()
+}
+
+pub fn test_filter(script: &Script) -> Result<Vec<Option<String>>> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Example {
+        code: String,
+        skipped: Vec<String>,
+    }
+    let filter = Matcher::new(script.clone())?;
+    let run = |example: Example| {
+        let (parsed, _) = Parsed::of_fragment(filter.language, &example.code);
+        let found: Vec<String> =
+            filter.skipped(&parsed)?.into_iter().map(|span| parsed.file.text[span].to_owned()).collect();
+        Ok(compare("to skip", &example.skipped, &found))
+    };
+    script.constant::<Vec<Example>>("examples")?.into_iter().map(run).collect()
+}

@@ -1,0 +1,143 @@
+//! The mutation job: which faults would the tests miss?
+
+mod discovery;
+mod examples;
+mod fast;
+mod finding;
+mod operator;
+mod plain;
+mod selection;
+mod snapshot;
+mod tally;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::discovery::Mutant;
+pub use self::examples::{test_filter, test_operator};
+pub use self::finding::{Counts, Finding, Judgement, Status};
+use self::selection::Selection;
+use self::snapshot::Snapshot;
+use self::tally::Tally;
+pub use self::tally::{Observer, Progress};
+use crate::base::{Cancel, Error, Located, Reads, Result};
+use crate::language::{self, Scope, SourceFile};
+use crate::recipe::{Mutate, Recipe, Template, Toolchain};
+use crate::repo::{Commit, Variant};
+use crate::script::{Scripts, to_script};
+use crate::trial::{self, Crew, Planned, Planner, Session, Subject};
+
+/// A recipe's mutation job, with all its scripts compiled.
+pub struct Job {
+    recipe: Recipe,
+    settings: Mutate,
+    selection: Selection,
+    scripts: Scripts,
+    reads: Reads,
+    cancel: Cancel,
+}
+
+/// The mutants of a working tree.
+pub struct Listing {
+    snapshot: Snapshot,
+    pub files: Vec<Arc<SourceFile>>,
+    pub finding: Finding,
+}
+
+impl Job {
+    /// Finds every mistake in the recipe that can be found without its sources.
+    pub fn new(recipe: Recipe, settings: Mutate, reads: &Reads, cancel: &Cancel) -> Result<Self> {
+        let apis = [trial::install_script_api, language::install_script_api];
+        let scripts = Scripts::new(&apis, to_script(&recipe.vars), reads.clone(), cancel.clone());
+        let selection = Selection::load(&scripts, &settings.operators)?;
+        Ok(Self { recipe, settings, selection, scripts, reads: reads.clone(), cancel: cancel.clone() })
+    }
+
+    /// Also compiles the steps, which a listing does not need.
+    pub fn check(&self) -> Result<()> {
+        Planner::new(&self.recipe, &self.scripts, &self.reads, &self.cancel)?.rehearse()
+    }
+
+    /// Finds the mutants, writing and running nothing.
+    pub fn list(&self) -> Result<Listing> {
+        let snapshot = Snapshot::locate(&self.recipe, &self.settings)?;
+        let sources =
+            snapshot.read(|path| snapshot.language.is_relevant(path), &Reads::default(), &self.cancel)?;
+        let mut paths = snapshot.language.sources(&sources, &self.scope(&snapshot))?;
+        paths.retain(|path| self.settings.included.matches(snapshot.shown(path).as_bytes()));
+        let (files, finding) = discovery::discover(self, &snapshot, &sources, &paths)?;
+        Ok(Listing { snapshot, files, finding })
+    }
+
+    /// Gives each mutant of the listing its verdict. The log of a failure goes into `out`.
+    pub fn run(
+        &self,
+        listing: Listing,
+        session: &mut Session,
+        out: &Path,
+        observer: &dyn Observer,
+    ) -> Result<Finding> {
+        let Listing { snapshot, files, mut finding } = listing;
+        if finding.mutants.iter().all(|(_, judgement)| judgement.status != Status::Pending) {
+            return Ok(finding);
+        }
+        let mut tree = snapshot.read(|_| true, &Reads::default(), &self.cancel)?;
+        // The user may have saved a file since its mutants were found.
+        for edit in files.iter().map(|file| language::source_edit(&file.path, file.text.clone())) {
+            tree.put(edit.path, edit.file);
+        }
+        let scope = self.scope(&snapshot);
+        let has_own_steps =
+            self.recipe.steps.test.is_some() || matches!(self.recipe.toolchain, Toolchain::Among(_));
+        let mut recipe = Recipe { workdir: snapshot.in_tree(&self.recipe.workdir), ..self.recipe.clone() };
+        if !has_own_steps {
+            let command =
+                Located::argument("the test command", snapshot.language.test_command(&tree, &scope));
+            (recipe.steps.test, recipe.toolchain) = (Some(Template::literal(command)), Toolchain::None);
+            recipe.workdir.clone_from(&snapshot.project);
+        }
+
+        let planner = Planner::new(&recipe, &self.scripts, &self.reads, &self.cancel)?;
+        let lab = session.lab(&recipe, &self.reads, &self.cancel)?;
+        let head = snapshot
+            .repo
+            .as_ref()
+            .and_then(|repo| repo.commit(repo.resolve(&Located::argument("", "HEAD")).ok()?).ok());
+        let (variant, commit) = (Variant::new(tree, Vec::new()), &head.unwrap_or_else(Commit::example));
+        let subject = Subject { variant, repo: snapshot.repo.as_deref(), commit, tests: &[] };
+        let setup = planner.setup(&subject, &lab)?;
+        let plan = match planner.plan(&subject, &lab, setup.as_ref().map(|setup| setup.key))? {
+            Planned::Trial(plan) => plan,
+            Planned::Settled(observation) => return Err(Error::cannot_run(observation.reason)),
+        };
+
+        let is_plain = self.settings.is_plain
+            || has_own_steps
+            || recipe.steps.build.is_some()
+            || recipe.steps.build_test.is_some();
+        let conditions = format!("{} {is_plain} {:?}", plan.key, self.settings.timeout);
+        let tally = Tally::new(&finding, &session.store, &conditions, observer)?;
+        let crew = Crew::new(lab, plan, setup, session.workers, out.to_owned(), &self.cancel);
+        match tally.pending().is_empty() {
+            true => {}
+            false if is_plain => plain::run(&crew, &tally, self.settings.timeout)?,
+            false => {
+                observer.status("reading the project's build");
+                let harness = crew.one(|bench| snapshot.language.harness(bench, &scope, &files))?;
+                fast::run(&crew, harness, &tally, self.settings.timeout)?;
+            }
+        }
+        let outcome = tally.finish();
+        finding.absorb(outcome);
+        Ok(finding)
+    }
+
+    fn scope<'a>(&'a self, snapshot: &'a Snapshot) -> Scope<'a> {
+        Scope { project: &snapshot.project, targets: &snapshot.targets, flags: &self.settings.flags }
+    }
+}
+
+/// How long tests that take `baseline` without a mutant may take with one.
+fn usual_limit(baseline: std::time::Duration) -> std::time::Duration {
+    std::time::Duration::from_secs(10) + 3 * baseline
+}

@@ -1,0 +1,137 @@
+//! The simple way: apply one mutant, and run the recipe's steps. It works with any command, and is
+//! what the fast way is held to.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::tally::Tally;
+use super::{Judgement, Status, usual_limit};
+use crate::base::{Error, Result};
+use crate::language::source_edit;
+use crate::trial::{Bench, Crew, Record, TestOutcome, Verdict};
+
+/// How many failures in a row make a kill: usually, and once the tests are known to be flaky.
+const FAILURES: usize = 2;
+const FAILURES_IF_FLAKY: usize = 12;
+const BASELINE_RUNS: usize = 3;
+const NOT_CODE: &str = "hunt checks that the steps read this file\n";
+
+struct Plain<'a> {
+    tally: &'a Tally<'a>,
+    limit: Duration,
+    is_flaky: AtomicBool,
+}
+
+pub fn run(crew: &Crew, tally: &Tally<'_>, timeout: Option<Duration>) -> Result<()> {
+    tally.observer.status("running the tests without a mutant");
+    // On every worker, so that none is cold, and under the same load as the mutants will be.
+    let runs = BASELINE_RUNS.div_ceil(crew.workers()).max(2);
+    let baselines =
+        crew.all(|bench| (0..runs).map(|_| bench.trial(Vec::new(), None)).collect::<Result<Vec<_>>>())?;
+    let baselines: Vec<&Record> = baselines.iter().flatten().collect();
+    let failed = baselines.iter().find(|record| !is_green(record));
+    if let Some(failed) = failed.filter(|_| !baselines.iter().any(|record| is_green(record))) {
+        let what = failed.observation.verdict.explain(" without any mutant", &failed.observation.reason);
+        return crew
+            .one(|bench| Err(bench.step_failure(&what, failed).with_help("mutation needs tests that pass")));
+    }
+    let times = || baselines.iter().map(|record| Duration::from_millis(record.observation.milliseconds));
+    let usual = usual_limit(times().min().unwrap_or_default()) + times().max().unwrap_or_default();
+    let plain = Plain { tally, limit: timeout.unwrap_or(usual), is_flaky: AtomicBool::new(false) };
+    failed.map_or(Ok(()), |failed| plain.distrust(failed))?;
+
+    let mut pending = tally.pending();
+    while !pending.is_empty() {
+        crew.each(&pending, |bench, index| tally.record(*index, plain.judge(bench, *index)?))?;
+        pending = tally.pending();
+    }
+    plain.prove_effect(crew)
+}
+
+fn is_green(record: &Record) -> bool {
+    matches!(record.observation.verdict, Verdict::Pass | Verdict::NotRun)
+}
+
+impl Plain<'_> {
+    fn judge(&self, bench: &mut Bench, index: usize) -> Result<Judgement> {
+        let edit = self.tally.mutant(index).change.edit();
+        let mut failures = 0;
+        loop {
+            let record = bench.trial(vec![edit.clone()], Some(self.limit))?;
+            let seen = &record.observation;
+            let is_over_time = seen.exit == Some(crate::sandbox::Exit::TimedOut);
+            let status = match seen.verdict {
+                _ if is_over_time => Status::Timeout,
+                Verdict::Pass => Status::Survived,
+                Verdict::NotRun => Status::NotCovered,
+                Verdict::Fail | Verdict::OutOfMemory | Verdict::Timeout => Status::Killed,
+                Verdict::Unbuildable | Verdict::TestUnbuildable | Verdict::Skipped => Status::Unviable,
+            };
+            if matches!(status, Status::Killed | Status::Timeout) {
+                failures += 1;
+                let is_flaky = status == Status::Killed && self.is_flaky.load(Ordering::Relaxed);
+                if failures < if is_flaky { FAILURES_IF_FLAKY } else { FAILURES } {
+                    continue;
+                }
+            } else if failures > 0 {
+                self.look_for_flakiness(bench)?;
+            }
+            let outcome = if status == Status::Killed { TestOutcome::Fail } else { TestOutcome::Pass };
+            let tests =
+                seen.tests.iter().flatten().filter(|test| test.outcome == outcome).map(|test| test.id());
+            return Ok(Judgement { status, reason: seen.reason.clone(), tests: tests.collect() });
+        }
+    }
+
+    fn look_for_flakiness(&self, bench: &mut Bench) -> Result<()> {
+        for _ in (0..FAILURES_IF_FLAKY).take_while(|_| !self.is_flaky.load(Ordering::Relaxed)) {
+            let record = bench.trial(Vec::new(), None)?;
+            if !is_green(&record) {
+                self.distrust(&record)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn distrust(&self, failed: &Record) -> Result<()> {
+        self.is_flaky.store(true, Ordering::Relaxed);
+        self.tally.distrust(&failed.observation.reason, |_| true)
+    }
+
+    /// Where no mutant of a file made any difference, the steps may be using another copy of it.
+    fn prove_effect(&self, crew: &Crew) -> Result<()> {
+        let path = |index: &usize| self.tally.mutant(*index).change.file.path.as_str();
+        let mut unmoved: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        self.tally
+            .matching(|it| it.status == Status::Survived)
+            .into_iter()
+            .for_each(|at| unmoved.entry(path(&at)).or_default().push(at));
+        let moved = self
+            .tally
+            .matching(|it| matches!(it.status, Status::Killed | Status::Timeout | Status::Unviable));
+        moved.iter().for_each(|index| drop(unmoved.remove(path(index))));
+
+        let unmoved: Vec<_> = unmoved.into_iter().collect();
+        let is_unread = crew.each(&unmoved, |bench, (path, _)| {
+            Ok(is_green(&bench.trial(vec![source_edit(path, NOT_CODE.to_owned())], Some(self.limit))?))
+        })?;
+        let is_all_unread =
+            moved.is_empty() && !unmoved.is_empty() && is_unread.iter().all(|is_unread| *is_unread);
+        let verdict = Judgement::because(
+            if is_all_unread { Status::Pending } else { Status::NotCovered },
+            "the steps do not read this file",
+        );
+        for ((_, mutants), _) in unmoved.iter().zip(is_unread).filter(|(_, is_unread)| *is_unread) {
+            mutants.iter().try_for_each(|index| self.tally.record(*index, verdict.clone()))?;
+        }
+        if is_all_unread {
+            return Err(Error::cannot_run(format!(
+                "mutants take no effect: the steps pass even when {} holds no code",
+                unmoved[0].0
+            ))
+            .with_help("make the steps build and test the tree that they start in"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Collects verdicts as workers reach them, and keeps each in the store at once.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use super::{Counts, Finding, Judgement, Mutant, Status};
+use crate::base::{Result, lock};
+use crate::trial::{Key, Observation, Record, Store, TestOutcome, TestResult, Verdict};
+
+const VERDICTS: [(Status, Verdict); 5] = [
+    (Status::Killed, Verdict::Fail),
+    (Status::Timeout, Verdict::Timeout),
+    (Status::Survived, Verdict::Pass),
+    (Status::NotCovered, Verdict::NotRun),
+    (Status::Unviable, Verdict::Unbuildable),
+];
+
+/// Shows a run while it goes on.
+pub trait Observer: Sync {
+    /// Says what is being done before the mutants can be tested.
+    fn status(&self, message: &str);
+    fn progress(&self, progress: &Progress);
+}
+
+pub struct Progress {
+    pub counts: Counts,
+    /// How many verdicts this run has reached by running tests.
+    pub tested: usize,
+}
+
+pub struct Tally<'a> {
+    finding: &'a Finding,
+    store: &'a Store,
+    /// All that a verdict depends on, besides its mutant.
+    conditions: &'a str,
+    pub observer: &'a dyn Observer,
+    state: Mutex<State>,
+}
+
+struct State {
+    judgements: Vec<Judgement>,
+    progress: Progress,
+    flaky: BTreeSet<String>,
+    reused: usize,
+}
+
+pub struct Outcome {
+    pub judgements: Vec<Judgement>,
+    pub flaky: Vec<String>,
+    pub reused: usize,
+}
+
+impl<'a> Tally<'a> {
+    /// Starts from what the store knows.
+    pub fn new(
+        finding: &'a Finding,
+        store: &'a Store,
+        conditions: &'a str,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
+        let (mut judgements, mut reused) = (Vec::new(), 0);
+        for (mutant, listed) in &finding.mutants {
+            let stored = if listed.status == Status::Pending {
+                store.observations(key(conditions, mutant))?.pop()
+            } else {
+                None
+            };
+            let stored = stored.and_then(|stored| from_store(stored.observation));
+            reused += usize::from(stored.is_some());
+            judgements.push(stored.unwrap_or_else(|| listed.clone()));
+        }
+        let progress = Progress { counts: Counts::of(&judgements), tested: 0 };
+        let state = Mutex::new(State { judgements, progress, flaky: BTreeSet::new(), reused });
+        Ok(Self { finding, store, conditions, observer, state })
+    }
+
+    pub fn mutant(&self, index: usize) -> &'a Mutant {
+        &self.finding.mutants[index].0
+    }
+
+    /// The mutants whose verdicts `holds` accepts.
+    pub fn matching(&self, holds: impl Fn(&Judgement) -> bool) -> Vec<usize> {
+        let state = lock(&self.state);
+        (0..state.judgements.len()).filter(|index| holds(&state.judgements[*index])).collect()
+    }
+
+    pub fn pending(&self) -> Vec<usize> {
+        self.matching(|judgement| judgement.status == Status::Pending)
+    }
+
+    /// Replaces whatever verdict the mutant had. `Pending` only takes that away.
+    pub fn record(&self, index: usize, judgement: Judgement) -> Result<()> {
+        let key = key(self.conditions, self.mutant(index));
+        let was = lock(&self.state).judgements[index].status;
+        if was != Status::Pending {
+            self.store.observations(key)?.iter().try_for_each(|stored| self.store.forget(stored.id))?;
+        }
+        if let Some(observation) = for_store(&judgement) {
+            self.store.add(key, Record { observation, files: Vec::new() })?;
+        }
+        let mut state = lock(&self.state);
+        let Progress { counts, tested } = &mut state.progress;
+        *counts.0.entry(was).or_default() -= 1;
+        *counts.0.entry(judgement.status).or_default() += 1;
+        *tested += usize::from(matches!(
+            judgement.status,
+            Status::Killed | Status::Timeout | Status::Survived | Status::Error
+        ));
+        state.judgements[index] = judgement;
+        self.observer.progress(&state.progress);
+        Ok(())
+    }
+
+    /// Takes back the kills that `is_doubted` accepts, now that `test` is known to be flaky.
+    pub fn distrust(&self, test: &str, is_doubted: impl Fn(&Judgement) -> bool) -> Result<()> {
+        lock(&self.state).flaky.insert(test.to_owned());
+        let doubted = self.matching(|judgement| judgement.status == Status::Killed && is_doubted(judgement));
+        doubted.into_iter().try_for_each(|index| self.record(index, Judgement::of(Status::Pending)))
+    }
+
+    pub fn finish(self) -> Outcome {
+        let State { judgements, flaky, reused, .. } =
+            self.state.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        Outcome { judgements, flaky: flaky.into_iter().collect(), reused }
+    }
+}
+
+fn key(conditions: &str, mutant: &Mutant) -> Key {
+    let change = &mutant.change;
+    blake3::hash(
+        format!("{conditions}\0{}\0{:?}\0{}", change.file.path, change.node().span(), change.replacement)
+            .as_bytes(),
+    )
+}
+
+/// An error says nothing lasting about its mutant.
+fn for_store(judgement: &Judgement) -> Option<Observation> {
+    let (_, verdict) = VERDICTS.into_iter().find(|(status, _)| *status == judgement.status)?;
+    let outcome = if verdict == Verdict::Pass { TestOutcome::Pass } else { TestOutcome::Fail };
+    let result = |name: &String| TestResult {
+        class: String::new(),
+        name: name.clone(),
+        outcome,
+        message: String::new(),
+    };
+    Some(Observation {
+        tests: Some(judgement.tests.iter().map(result).collect()),
+        ..Observation::without_running(verdict, &judgement.reason)
+    })
+}
+
+fn from_store(observation: Observation) -> Option<Judgement> {
+    let (status, _) = VERDICTS.into_iter().find(|(_, verdict)| *verdict == observation.verdict)?;
+    Some(Judgement {
+        status,
+        reason: observation.reason,
+        tests: observation.tests.into_iter().flatten().map(|test| test.name).collect(),
+    })
+}
