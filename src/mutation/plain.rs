@@ -2,7 +2,7 @@
 //! what the fast way is held to.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::tally::Tally;
@@ -15,12 +15,15 @@ use crate::trial::{Bench, Crew, Record, TestOutcome, Verdict};
 const FAILURES: usize = 2;
 const FAILURES_IF_FLAKY: usize = 12;
 const BASELINE_RUNS: usize = 3;
+/// Runs without a mutant that are made between the first kills, when flakiness is likeliest to show.
+const CONTROLS: usize = 4;
 const NOT_CODE: &str = "hunt checks that the steps read this file\n";
 
 struct Plain<'a> {
     tally: &'a Tally<'a>,
     limit: Duration,
     is_flaky: AtomicBool,
+    controls: AtomicUsize,
 }
 
 pub fn run(crew: &Crew, tally: &Tally<'_>, timeout: Option<Duration>) -> Result<()> {
@@ -38,7 +41,12 @@ pub fn run(crew: &Crew, tally: &Tally<'_>, timeout: Option<Duration>) -> Result<
     }
     let times = || baselines.iter().map(|record| Duration::from_millis(record.observation.milliseconds));
     let usual = usual_limit(times().min().unwrap_or_default()) + times().max().unwrap_or_default();
-    let plain = Plain { tally, limit: timeout.unwrap_or(usual), is_flaky: AtomicBool::new(false) };
+    let plain = Plain {
+        tally,
+        limit: timeout.unwrap_or(usual),
+        is_flaky: AtomicBool::new(false),
+        controls: AtomicUsize::new(0),
+    };
     failed.map_or(Ok(()), |failed| plain.distrust(failed))?;
 
     let mut pending = tally.pending();
@@ -70,12 +78,15 @@ impl Plain<'_> {
             };
             if matches!(status, Status::Killed | Status::Timeout) {
                 failures += 1;
+                if self.controls.fetch_add(1, Ordering::Relaxed) < CONTROLS {
+                    self.look_for_flakiness(bench, 1)?;
+                }
                 let is_flaky = status == Status::Killed && self.is_flaky.load(Ordering::Relaxed);
                 if failures < if is_flaky { FAILURES_IF_FLAKY } else { FAILURES } {
                     continue;
                 }
             } else if failures > 0 {
-                self.look_for_flakiness(bench)?;
+                self.look_for_flakiness(bench, FAILURES_IF_FLAKY)?;
             }
             let outcome = if status == Status::Killed { TestOutcome::Fail } else { TestOutcome::Pass };
             let tests =
@@ -84,8 +95,8 @@ impl Plain<'_> {
         }
     }
 
-    fn look_for_flakiness(&self, bench: &mut Bench) -> Result<()> {
-        for _ in (0..FAILURES_IF_FLAKY).take_while(|_| !self.is_flaky.load(Ordering::Relaxed)) {
+    fn look_for_flakiness(&self, bench: &mut Bench, runs: usize) -> Result<()> {
+        for _ in (0..runs).take_while(|_| !self.is_flaky.load(Ordering::Relaxed)) {
             let record = bench.trial(Vec::new(), None)?;
             if !is_green(&record) {
                 self.distrust(&record)?;

@@ -6,6 +6,7 @@ mod containers;
 mod diagnostics;
 mod interruption;
 mod isolation;
+mod mutation;
 mod recipes;
 mod repositories;
 mod reuse;

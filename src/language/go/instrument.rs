@@ -186,3 +186,57 @@ fn forward(function: Node<'_>, number: u32) -> String {
     let call = format!("{call}({})", names("parameters"));
     if function.field("result").is_some() { format!("return {call}") } else { format!("{call}; return") }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::language::Parsed;
+    use crate::language::go::Go;
+    use crate::language::go::sites::place;
+
+    fn statements() -> impl Strategy<Value = String> {
+        let simple = prop::sample::select(vec![
+            "g(1)",
+            "a, n := 1, 1",
+            "n += 1 // one",
+            "return 1, nil",
+            "defer g(1)",
+            "L: g(1)",
+        ]);
+        simple.prop_map(str::to_owned).prop_recursive(4, 24, 3, |inner| {
+            (0..6_usize, inner.clone(), inner).prop_map(|(shape, a, b)| match shape {
+                0 => format!("if n > 1 {{\n{a}\n}} else if n < 1 {{ g(1) }} else {{\n{b}\n}}"),
+                1 => format!("for i := 1; i < n; i++ {{\r\n{a}\r\n}}"),
+                2 => format!("switch n {{\ncase 1:\n{a}\nfallthrough\ndefault:\n{b}\n}}"),
+                3 => format!("go func() {{\n{a}\n}}()"),
+                _ => format!("{a}\n{b}"),
+            })
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(4), cases: 100, ..Default::default() })]
+
+        #[test]
+        fn any_nest_of_mutants_gives_go_in_which_each_has_lines_of_its_own(body in statements()) {
+            let text = format!("package p\nvar t = [][]int{{{{1}}, {{1, 1}}}}\nfunc f(x int) (n int, err error) {{\n{body}\n}}\n");
+            let file = Parsed::new(&Go, "p.go", text).file;
+            let ones = file.root().subtree().filter(|node| node.kind() == "int_literal");
+            let changes: Vec<Change> = ones.map(|one| Change { file: file.clone(), node: one.index, replacement: format!("7{:05}", one.index) }).collect();
+            let placed: Vec<Placed> = changes.iter().map(|change| place(change, false).unwrap()).collect();
+            let switches: Vec<Switch<'_>> = (changes.iter().zip(&placed).zip(1..))
+                .map(|((change, placed), number)| Switch { number, site: placed.node, change, placed })
+                .collect();
+
+            let out = instrument(&file, &switches, "m/r");
+            prop_assert!(!Parsed::new(&Go, "p.go", out.text.clone()).file.root().has_error(), "{}", out.text);
+            for switch in &switches {
+                let lines = out.text.lines().zip(1..).filter(|(line, _)| line.contains(&switch.change.replacement));
+                let owners: Vec<_> = lines.map(|(_, number)| out.owner(number)).collect();
+                prop_assert_eq!(owners, [Some(switch.number)]);
+            }
+        }
+    }
+}

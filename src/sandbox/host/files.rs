@@ -58,7 +58,16 @@ impl Files {
 
     pub fn survey(&self) -> io::Result<Survey> {
         self.open()?;
-        let now = self.next_tick()?;
+        let survey = self.survey_at(self.read_clock()?)?;
+        // Waiting for the clock costs milliseconds, and is needed only just after a change.
+        if survey.values().all(|found| found.fingerprint.is_some()) {
+            Ok(survey)
+        } else {
+            self.survey_at(self.next_tick()?)
+        }
+    }
+
+    fn survey_at(&self, now: (i64, i64)) -> io::Result<Survey> {
         let mut survey = Survey::new();
         self.walk(b"".as_bstr(), &mut |path, entry| {
             let found = entry.metadata()?;
@@ -83,7 +92,9 @@ impl Files {
         let root = self.open()?;
         self.walk(b"".as_bstr(), &mut |path, _| {
             Ok(rustix::fs::utimensat(&root, as_path(path), &times, AtFlags::SYMLINK_NOFOLLOW)?)
-        })
+        })?;
+        // A survey follows, which then need not walk twice.
+        self.next_tick().map(drop)
     }
 
     fn walk(
