@@ -91,9 +91,9 @@ proptest! {
     ) {
         let proved = search("linear", &history, 1).0;
         let passes_before = |at: usize| history.verdicts[at].0 == Mark::Pass && descendants(&history.parents, at)[culprit];
-        if (0..history.parents.len()).any(passes_before) {
-            prop_assert!(proved.contains(&culprit), "{:?}", proved);
-        }
+        // If all before the culprit is unbuildable, no change from pass to fail can be seen.
+        prop_assume!((0..history.parents.len()).any(passes_before));
+        prop_assert!(proved.contains(&culprit), "{:?}", proved);
         for name in ["linear", "skip-on-build-fail", "guided"] {
             prop_assert_eq!(&search(name, &history, workers).0, &proved, "{}", name);
         }
