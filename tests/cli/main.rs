@@ -7,6 +7,7 @@ mod diagnostics;
 mod interruption;
 mod isolation;
 mod mutation;
+mod operators;
 mod recipes;
 mod repositories;
 mod reuse;
