@@ -13,6 +13,9 @@ pub struct Arguments {
     /// Sets, names, globs and paths of scripts; a leading `-` takes away [default: default]
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
     operators: Vec<String>,
+    /// A script that adds a `mutator-…` annotation; may be repeated
+    #[arg(long, value_name = "PATH")]
+    annotations: Vec<String>,
     /// Apply one mutant at a time and run `go test`
     #[arg(long)]
     plain: bool,
@@ -27,6 +30,7 @@ pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
     let mut settings = vec![
         Setting::list("the targets", "mutate.targets", &arguments.targets),
         Setting::list("--operators", "mutate.operators", &arguments.operators),
+        Setting::list("--annotations", "mutate.annotations", &arguments.annotations),
         Setting::parse(&format!("mutate.plain={}", arguments.plain))?,
     ];
     settings

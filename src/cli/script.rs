@@ -36,7 +36,12 @@ pub enum Command {
 }
 
 pub fn run(command: Command, cancel: &Cancel) -> Result<Exit> {
-    let apis = [trial::install_script_api, regression::install_script_api, language::install_script_api];
+    let apis = [
+        trial::install_script_api,
+        regression::install_script_api,
+        language::install_script_api,
+        mutation::install_script_api,
+    ];
     let scripts = Scripts::new(&apis, rhai::Map::new().into(), Reads::default(), cancel.clone());
     match command {
         Command::New { kind, name } => new(kind, &name)?,
@@ -110,6 +115,7 @@ fn test(scripts: &Scripts, references: &[String], cancel: &Cancel) -> Result<Exi
             Some(Kind::Fix) => trial::test_fix(script, scripts, cancel)?,
             Some(Kind::Operator) => mutation::test_operator(script)?,
             Some(Kind::Filter) => mutation::test_filter(script)?,
+            Some(Kind::Annotation) => mutation::test_annotation(script, scripts)?,
             None => {
                 let functions =
                     Kind::ALL.map(|kind| format!("`{}` for a {kind}", kind.signature())).join(", ");

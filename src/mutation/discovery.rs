@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::operator::Operator;
 use super::snapshot::Snapshot;
-use super::{Finding, Job, Judgement, Status};
+use super::{Finding, Job, Judgement, Status, annotations};
 use crate::base::{Error, Result};
 use crate::language::{Change, Node, Parsed, SourceFile};
 use crate::repo::Tree;
@@ -78,13 +78,19 @@ pub fn discover(
 
 fn find(job: &Job, parsed: &Parsed, path: Arc<str>) -> Result<Found> {
     let mut found = Found { file: Some(Arc::clone(&parsed.file)), ..Found::default() };
-    let mut changes = Vec::new();
-    for operator in &job.selection.operators {
-        changes.extend(operator.changes(parsed)?.into_iter().map(|change| (operator, change)));
-    }
-    changes.sort_by_key(|(_, change)| change.node);
+    let mut mutants = name(job.selection.changes(parsed)?, &path);
 
-    let mut mutants = name(changes, &path);
+    // Before any mutant is left out, so that its annotation still counts as used.
+    let sites: Vec<_> = mutants.iter().map(|mutant| (mutant.operator_name(), mutant.change.node())).collect();
+    let disabled = annotations::apply(&job.rules, &job.selection, parsed, &path, &sites)?;
+    found.warnings = disabled.warnings;
+    // By the text that results, since only one of the mutants that make it is kept.
+    let mut reasons: HashMap<_, _> = disabled
+        .reasons
+        .into_iter()
+        .map(|(at, reason)| (least_difference(&mutants[at].change), reason))
+        .collect();
+
     for filter in &job.selection.filters {
         let (skipped, before) = (filter.skipped(parsed)?, mutants.len());
         mutants.retain(|mutant| {
@@ -106,7 +112,16 @@ fn find(job: &Job, parsed: &Parsed, path: Arc<str>) -> Result<Found> {
             && (settings.only.is_empty()
                 || settings.only.iter().any(|id| mutant.id.starts_with(&id.text.to_lowercase())))
     });
-    found.mutants = mutants.into_iter().map(|mutant| (mutant, Judgement::of(Status::Pending))).collect();
+    let judged = |mutant: Mutant| {
+        let reason =
+            (!reasons.is_empty()).then(|| reasons.remove(&least_difference(&mutant.change))).flatten();
+        (
+            mutant,
+            reason
+                .map_or(Judgement::of(Status::Pending), |reason| Judgement::because(Status::Ignored, reason)),
+        )
+    };
+    found.mutants = mutants.into_iter().map(judged).collect();
     Ok(found)
 }
 

@@ -9,7 +9,7 @@ use crate::language::Parsed;
 use crate::script::Script;
 
 /// Spacing is no part of what an example says.
-fn compare(what: &str, expected: &[String], found: &[String]) -> Option<String> {
+pub(super) fn compare(what: &str, expected: &[String], found: &[String]) -> Option<String> {
     let tidy = |texts: &[String]| {
         let mut texts: Vec<String> = texts.iter().map(|text| text.split_whitespace().collect()).collect();
         texts.sort();

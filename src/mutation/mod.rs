@@ -1,5 +1,6 @@
 //! The mutation job: which faults would the tests miss?
 
+mod annotations;
 mod discovery;
 mod examples;
 mod fast;
@@ -7,12 +8,15 @@ mod finding;
 mod operator;
 mod plain;
 mod selection;
+mod selectors;
 mod snapshot;
 mod tally;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use self::annotations::Rules;
+pub use self::annotations::{install_script_api, test_annotation};
 pub use self::discovery::Mutant;
 pub use self::examples::{test_filter, test_operator};
 pub use self::finding::{Counts, Finding, Judgement, Status};
@@ -32,6 +36,7 @@ pub struct Job {
     recipe: Recipe,
     settings: Mutate,
     selection: Selection,
+    rules: Rules,
     scripts: Scripts,
     reads: Reads,
     cancel: Cancel,
@@ -47,10 +52,11 @@ pub struct Listing {
 impl Job {
     /// Finds every mistake in the recipe that can be found without its sources.
     pub fn new(recipe: Recipe, settings: Mutate, reads: &Reads, cancel: &Cancel) -> Result<Self> {
-        let apis = [trial::install_script_api, language::install_script_api];
+        let apis = [trial::install_script_api, language::install_script_api, install_script_api];
         let scripts = Scripts::new(&apis, to_script(&recipe.vars), reads.clone(), cancel.clone());
         let selection = Selection::load(&scripts, &settings.operators)?;
-        Ok(Self { recipe, settings, selection, scripts, reads: reads.clone(), cancel: cancel.clone() })
+        let rules = Rules::load(&scripts, &settings.annotations)?;
+        Ok(Self { recipe, settings, selection, rules, scripts, reads: reads.clone(), cancel: cancel.clone() })
     }
 
     /// Also compiles the steps, which a listing does not need.

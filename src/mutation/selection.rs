@@ -1,25 +1,32 @@
 //! From selectors such as `default` and `-numbers/*` to operators and filters.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::operator::{Matcher, Operator};
-use crate::base::{Located, Result, did_you_mean};
+use super::selectors::{self, Selector};
+use crate::base::{Error, Located, Result, did_you_mean};
+use crate::language::{Change, Parsed};
 use crate::script::{Kind, Script, Scripts, built_in_names};
 
-/// The set that holds every built-in operator.
+/// The set that holds every operator.
 const ALL: &str = "all";
 const DEFAULT: &str = "default";
+/// Short names, as go-mutesting's manual writes them in annotations.
+const ALIASES: [(&str, &str); 2] =
+    [("increment", "numbers/incrementer"), ("decrement", "numbers/decrementer")];
 
 pub struct Selection {
     pub operators: Vec<Arc<Operator>>,
     pub filters: Vec<Matcher>,
-    /// The names of all operators, chosen or not.
-    pub known: Vec<String>,
+    /// All operators, chosen or not.
+    known: Vec<Candidate>,
+    unchosen: OnceLock<Result<Vec<Operator>>>,
 }
 
 struct Candidate {
     script: Script,
     name: String,
+    /// The sets that it is in, and its aliases.
     sets: Vec<String>,
     is_chosen: bool,
 }
@@ -29,66 +36,114 @@ impl Candidate {
         let name = script.constant::<Option<String>>("name")?.unwrap_or_else(|| script.name());
         let mut sets: Vec<String> = script.constant("sets")?;
         sets.extend((script.kind() == Some(Kind::Operator)).then(|| ALL.to_owned()));
+        sets.extend(ALIASES.iter().filter(|(_, full)| *full == name).map(|(alias, _)| (*alias).to_owned()));
         Ok(Self { script, name, sets, is_chosen: false })
     }
 }
 
 impl Selection {
     /// Later selectors win. If the first takes something away, it is taken from `default`.
-    pub fn load(scripts: &Scripts, selectors: &[Located]) -> Result<Self> {
+    pub fn load(scripts: &Scripts, lists: &[Located]) -> Result<Self> {
         let built_in = [Kind::Operator, Kind::Filter]
             .into_iter()
             .flat_map(|kind| built_in_names(kind).into_iter().map(move |name| (kind, name)));
         let mut candidates = built_in
             .map(|(kind, name)| Candidate::new(scripts.built_in(kind, name)?))
             .collect::<Result<Vec<_>>>()?;
-        let from_default = selectors
-            .first()
-            .is_none_or(|first| first.text.starts_with('-'))
-            .then(|| Located::argument("operators", DEFAULT));
+        let mut selectors = Vec::new();
+        for list in lists {
+            selectors.extend(selectors::list(list)?);
+        }
+        if selectors.first().is_none_or(|first| !first.adds) {
+            selectors.insert(0, Selector { adds: true, wanted: Located::argument("operators", DEFAULT) });
+        }
 
-        for selector in from_default.iter().chain(selectors) {
-            let is_chosen = !selector.text.starts_with('-');
-            let wanted = selector.slice(usize::from(!is_chosen)..selector.text.len());
+        for Selector { adds: is_chosen, wanted } in selectors {
             if wanted.text.ends_with(".rhai") {
                 let own = Candidate::new(scripts.load_any(&[Kind::Operator, Kind::Filter], &wanted)?)?;
                 candidates.retain(|other| other.name != own.name);
                 candidates.push(Candidate { is_chosen, ..own });
                 continue;
             }
-            let is_meant = |it: &&mut Candidate| {
-                matches_name(&wanted.text, &it.name) || it.sets.contains(&wanted.text.to_lowercase())
-            };
-            if candidates.iter_mut().filter(is_meant).map(|it| it.is_chosen = is_chosen).count() == 0 {
-                let names =
-                    candidates.iter().flat_map(|it| it.sets.iter().chain([&it.name])).map(String::as_str);
-                let guess = did_you_mean(&wanted.text, names).map(|guess| guess + " ").unwrap_or_default();
-                return Err(wanted
-                    .error(format!("no operator, filter or set is called `{}`", wanted.text))
-                    .with_help(format!("{guess}`hunt script list` shows them all")));
+            let is_meant = meaning(&wanted.text);
+            if candidates.iter_mut().filter(|it| is_meant(it)).map(|it| it.is_chosen = is_chosen).count() == 0
+            {
+                return Err(unknown("operator, filter or set", &wanted, &candidates));
             }
         }
 
-        let is_operator = |it: &&Candidate| it.script.kind() == Some(Kind::Operator);
-        let chosen = || candidates.iter().filter(|it| it.is_chosen);
+        let (known, filters): (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|it| it.script.kind() == Some(Kind::Operator));
         Ok(Self {
-            operators: chosen()
-                .filter(is_operator)
-                .map(|it| Operator::new(it.script.clone()).map(Arc::new))
+            operators: scripts_of(&known, true)
+                .map(|it| Operator::new(it).map(Arc::new))
                 .collect::<Result<_>>()?,
-            filters: chosen()
-                .filter(|it| !is_operator(it))
-                .map(|it| Matcher::new(it.script.clone()))
-                .collect::<Result<_>>()?,
-            known: candidates.iter().filter(is_operator).map(|it| it.name.clone()).collect(),
+            filters: scripts_of(&filters, true).map(Matcher::new).collect::<Result<_>>()?,
+            known,
+            unchosen: OnceLock::new(),
         })
+    }
+
+    /// What the chosen operators make of a file, in the order of its nodes.
+    pub fn changes(&self, parsed: &Parsed) -> Result<Vec<(&Arc<Operator>, Change)>> {
+        let mut changes = Vec::new();
+        for operator in &self.operators {
+            changes.extend(operator.changes(parsed)?.into_iter().map(|change| (operator, change)));
+        }
+        changes.sort_by_key(|(_, change)| change.node);
+        Ok(changes)
+    }
+
+    /// The names of the operators, chosen or not, that a name, a set or a glob means.
+    pub fn named(&self, wanted: &str) -> Vec<&str> {
+        let is_meant = meaning(wanted);
+        self.known.iter().filter(|it| is_meant(it)).map(|it| it.name.as_str()).collect()
+    }
+
+    pub fn all_names(&self) -> Vec<&str> {
+        self.named(ALL)
+    }
+
+    /// The error for a selector that means no operator.
+    pub fn unknown(&self, wanted: &Located) -> Error {
+        unknown("operator or set", wanted, &self.known)
+    }
+
+    /// Whether `word` is close to something that a selector may say.
+    pub fn resembles(&self, word: &str) -> bool {
+        guess(word, &self.known).is_some()
+    }
+
+    /// Few runs need these, so their patterns are compiled on demand.
+    pub fn unchosen(&self) -> Result<&[Operator]> {
+        let operators =
+            self.unchosen.get_or_init(|| scripts_of(&self.known, false).map(Operator::new).collect());
+        operators.as_deref().map_err(Error::clone)
     }
 }
 
-/// Whether `glob`, in which `*` stands for any text, means the operator called `name`.
-pub fn matches_name(glob: &str, name: &str) -> bool {
-    globset::GlobBuilder::new(glob)
-        .case_insensitive(true)
-        .build()
-        .is_ok_and(|glob| glob.compile_matcher().is_match(name))
+fn scripts_of(candidates: &[Candidate], is_chosen: bool) -> impl Iterator<Item = Script> {
+    candidates.iter().filter(move |it| it.is_chosen == is_chosen).map(|it| it.script.clone())
+}
+
+/// Tells the candidates that `wanted` means. In a glob, `*` stands for any text.
+fn meaning(wanted: &str) -> impl Fn(&Candidate) -> bool + use<> {
+    let wanted = wanted.to_lowercase();
+    let glob = wanted.contains(['*', '?']).then(|| globset::Glob::new(&wanted).ok()).flatten();
+    let glob = glob.map(|glob| glob.compile_matcher());
+    move |it| {
+        let name = it.name.to_lowercase();
+        name == wanted || it.sets.contains(&wanted) || glob.as_ref().is_some_and(|glob| glob.is_match(&name))
+    }
+}
+
+fn guess(word: &str, candidates: &[Candidate]) -> Option<String> {
+    did_you_mean(word, candidates.iter().flat_map(|it| it.sets.iter().chain([&it.name])).map(String::as_str))
+}
+
+fn unknown(what: &str, wanted: &Located, candidates: &[Candidate]) -> Error {
+    let guess = guess(&wanted.text, candidates).map(|guess| guess + " ").unwrap_or_default();
+    wanted
+        .error(format!("no {what} is called `{}`", wanted.text))
+        .with_help(format!("{guess}`hunt script list` shows them all"))
 }

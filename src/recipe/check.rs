@@ -185,6 +185,7 @@ fn mutate(keys: MutateKeys) -> Result<Mutate> {
         functions: keys.functions.map(regex).transpose()?,
         only: items(keys.only),
         operators: items(keys.operators),
+        annotations: items(keys.annotations),
         flags: items(keys.flags).into_iter().map(|flag| flag.text).collect(),
         is_plain: keys.plain.unwrap_or(false),
         timeout: keys.timeout.map(|timeout| timeout.0),

@@ -164,6 +164,8 @@ section! {
         only: List<Located>,
         /// Sets, names, globs and paths of scripts; a leading `-` takes away. Default: `default`.
         operators: List<Located>,
+        /// Paths of scripts that add `mutator-…` annotations.
+        annotations: List<Located>,
         /// Flags for the language's build and test tools, such as `-tags=integration`.
         flags: List<Located>,
         /// Apply one mutant at a time and run the steps. Default: only if the recipe has steps.

@@ -12,7 +12,7 @@ mod schema;
 mod setting;
 mod template;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod values;
 mod yaml;
 
@@ -194,8 +194,10 @@ pub struct Mutate {
     pub functions: Option<regex::Regex>,
     /// Ids, or their starts; none means all mutants.
     pub only: Vec<Located>,
-    /// Selectors, one each.
+    /// Lists of selectors.
     pub operators: Vec<Located>,
+    /// The user's own rule scripts.
+    pub annotations: Vec<Located>,
     /// For the language's build and test tools.
     pub flags: Vec<String>,
     pub is_plain: bool,

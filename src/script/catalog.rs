@@ -26,11 +26,20 @@ pub enum Kind {
     Operator,
     /// Keeps noise from being mutated
     Filter,
+    /// Says what a `mutator-…` comment disables
+    Annotation,
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Strategy, Self::Toolchain, Self::Runner, Self::Fix, Self::Operator, Self::Filter];
+    pub const ALL: [Self; 7] = [
+        Self::Strategy,
+        Self::Toolchain,
+        Self::Runner,
+        Self::Fix,
+        Self::Operator,
+        Self::Filter,
+        Self::Annotation,
+    ];
 
     /// The function, with its parameters, that makes a script one of this kind.
     pub fn entry(self) -> (&'static str, &'static [&'static str]) {
@@ -41,6 +50,7 @@ impl Kind {
             Self::Fix => ("fix", &["tree", "commit"]),
             Self::Operator => ("mutate", &["node"]),
             Self::Filter => ("skips", &["node"]),
+            Self::Annotation => ("disables", &["comment"]),
         }
     }
 
@@ -57,6 +67,7 @@ impl Kind {
             Self::Fix => "fixes",
             Self::Operator => "operators",
             Self::Filter => "filters",
+            Self::Annotation => "annotations",
         }
     }
 }

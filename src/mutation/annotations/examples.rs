@@ -1,0 +1,62 @@
+//! Checks an annotation rule against its own `examples`.
+
+use serde::Deserialize;
+
+use super::{Rules, Site, apply};
+use crate::base::{Located, Result};
+use crate::language::Parsed;
+use crate::mutation::examples::compare;
+use crate::mutation::selection::Selection;
+use crate::script::{Script, Scripts};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Example {
+    /// Selectors. The code is in the language of these operators.
+    operators: String,
+    code: String,
+    /// The text of each node that has a disabled mutant.
+    disabled: Vec<String>,
+    /// A part of the one warning that it gets.
+    warning: Option<String>,
+}
+
+/// For each example, what was wrong with it.
+pub fn test_annotation(script: &Script, scripts: &Scripts) -> Result<Vec<Option<String>>> {
+    let mut rules = Rules::load(scripts, &[])?;
+    rules.add(script.clone())?;
+    let run = |example: Example| {
+        let selection = Selection::load(scripts, &[Located::argument("operators", &example.operators)])?;
+        let Some(first) = selection.operators.first() else {
+            return Ok(Some("it selects no operator".to_owned()));
+        };
+        let language = first.matcher.language;
+        let (parsed, _) = Parsed::of_fragment(language, &example.code);
+        if parsed.file.root().has_error() {
+            return Ok(Some(format!("this is not {} code: {:?}", language.name(), example.code)));
+        }
+        let changes = selection.changes(&parsed)?;
+        let sites: Vec<Site<'_>> = changes
+            .iter()
+            .map(|(operator, change)| (operator.matcher.name.as_str(), change.node()))
+            .collect();
+        let disabled = apply(&rules, &selection, &parsed, "example", &sites)?;
+
+        let warnings: Vec<String> = disabled.warnings.iter().map(ToString::to_string).collect();
+        match (&example.warning, &warnings[..]) {
+            (None, []) => {}
+            (Some(expected), [found]) if found.contains(expected) => {}
+            (expected, _) => {
+                return Ok(Some(format!(
+                    "expected the warnings {:?}, found {warnings:?}",
+                    expected.as_slice()
+                )));
+            }
+        }
+        let mut nodes: Vec<_> = disabled.reasons.keys().map(|at| sites[*at].1).collect();
+        nodes.dedup();
+        let found: Vec<String> = nodes.iter().map(|node| node.text().to_owned()).collect();
+        Ok(compare("to disable", &example.disabled, &found))
+    };
+    script.constant::<Vec<Example>>("examples")?.into_iter().map(run).collect()
+}
