@@ -16,6 +16,9 @@ pub struct Arguments {
     /// A script that adds a `mutator-…` annotation; may be repeated
     #[arg(long, value_name = "PATH")]
     annotations: Vec<String>,
+    /// Ignore the mutants that a file lists, by their ids or go-mutesting's checksums
+    #[arg(long, value_name = "FILE")]
+    blacklist: Vec<String>,
     /// Apply one mutant at a time and run `go test`
     #[arg(long)]
     plain: bool,
@@ -29,6 +32,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
     let mut settings = vec![
         Setting::list("the targets", "mutate.targets", &arguments.targets),
+        Setting::list("--blacklist", "mutate.blacklist", &arguments.blacklist),
         Setting::list("--operators", "mutate.operators", &arguments.operators),
         Setting::list("--annotations", "mutate.annotations", &arguments.annotations),
         Setting::parse(&format!("mutate.plain={}", arguments.plain))?,

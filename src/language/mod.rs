@@ -15,7 +15,7 @@ pub use self::harness::{Build, Effect, Harness, Limit, Outcome, Placement, Suite
 pub use self::node_api::{ScriptNode, install_script_api};
 pub use self::pattern::Pattern;
 pub use self::syntax::{Node, Parsed, SourceFile};
-use crate::base::{Located, Result};
+use crate::base::{Cancel, Located, Result};
 use crate::repo::{Edit, File, FileKind, Tree};
 use crate::trial::Bench;
 
@@ -59,6 +59,16 @@ pub trait Language: Send + Sync {
     /// What `--exec` commands are told of the package that holds `path`.
     fn package_of(&self, tree: &Tree, path: &str) -> String;
 
+    /// For each mutation, the checksum by which the blacklists of an older tool know it. `top` is the
+    /// root of the tree on disk.
+    fn checksums(
+        &self,
+        top: &Path,
+        project: &str,
+        mutations: &[Mutation<'_>],
+        cancel: &Cancel,
+    ) -> Result<Vec<Option<String>>>;
+
     /// Learns how the project in `bench` is built, so as to test mutants of `files` quickly.
     fn harness(
         &self,
@@ -92,6 +102,14 @@ pub struct Name {
     pub declared: Option<usize>,
     /// From the first use to the end of the last.
     pub used: Range<usize>,
+}
+
+/// A mutant in terms that another parser shares.
+pub struct Mutation<'a> {
+    pub file: &'a SourceFile,
+    pub operator: &'a str,
+    /// The fewest bytes of the file that must be replaced.
+    pub changed: Range<usize>,
 }
 
 /// One node of a file, replaced.

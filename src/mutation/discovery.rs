@@ -13,7 +13,7 @@ use crate::language::{Change, Node, Parsed, SourceFile};
 use crate::repo::Tree;
 
 const MAX_SOURCE_BYTES: usize = 16 << 20;
-const ID_LENGTH: usize = 12;
+pub const ID_LENGTH: usize = 12;
 
 /// An operator, a node and what the node becomes.
 #[derive(Clone)]
@@ -35,6 +35,7 @@ impl Mutant {
 struct Found {
     file: Option<Arc<SourceFile>>,
     mutants: Vec<(Mutant, Judgement)>,
+    duplicates: Vec<Mutant>,
     filtered: BTreeMap<String, usize>,
     warnings: Vec<Error>,
 }
@@ -67,6 +68,7 @@ pub fn discover(
     for found in paths.par_iter().map(in_file).collect::<Result<Vec<Found>>>()? {
         files.extend(found.file);
         finding.mutants.extend(found.mutants);
+        finding.duplicates.extend(found.duplicates);
         finding.warnings.extend(found.warnings);
         found
             .filtered
@@ -102,7 +104,8 @@ fn find(job: &Job, parsed: &Parsed, path: Arc<str>) -> Result<Found> {
             .extend((before > mutants.len()).then(|| (filter.name.clone(), before - mutants.len())));
     }
     let mut seen = HashSet::new();
-    mutants.retain(|mutant| seen.insert(least_difference(&mutant.change)));
+    found.duplicates =
+        mutants.extract_if(.., |mutant| !seen.insert(least_difference(&mutant.change))).collect();
     let settings = &job.settings;
     mutants.retain(|mutant| {
         settings
@@ -160,7 +163,7 @@ fn line_around(node: Node<'_>) -> &str {
 }
 
 /// The same for changes that make the same file, whichever nodes they name.
-fn least_difference(change: &Change) -> (usize, usize, blake3::Hash) {
+pub fn least_difference(change: &Change) -> (usize, usize, blake3::Hash) {
     let (span, old, new) =
         (change.node().span(), change.node().text().as_bytes(), change.replacement.as_bytes());
     let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();

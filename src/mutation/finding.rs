@@ -12,6 +12,8 @@ use crate::base::Error;
 pub struct Finding {
     /// By file, and in the order of the text.
     pub mutants: Vec<(Mutant, Judgement)>,
+    /// Left out because another mutant makes the same text. A blacklist may name either.
+    pub duplicates: Vec<Mutant>,
     /// How many mutants each filter took out.
     pub filtered: BTreeMap<String, usize>,
     pub warnings: Vec<Error>,

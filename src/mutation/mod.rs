@@ -1,6 +1,7 @@
 //! The mutation job: which faults would the tests miss?
 
 mod annotations;
+mod blacklist;
 mod discovery;
 mod examples;
 mod fast;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use self::annotations::Rules;
 pub use self::annotations::{install_script_api, test_annotation};
+use self::blacklist::Blacklist;
 pub use self::discovery::Mutant;
 pub use self::examples::{test_filter, test_operator};
 pub use self::finding::{Counts, Finding, Judgement, Status};
@@ -37,6 +39,7 @@ pub struct Job {
     settings: Mutate,
     selection: Selection,
     rules: Rules,
+    blacklist: Blacklist,
     scripts: Scripts,
     reads: Reads,
     cancel: Cancel,
@@ -56,7 +59,17 @@ impl Job {
         let scripts = Scripts::new(&apis, to_script(&recipe.vars), reads.clone(), cancel.clone());
         let selection = Selection::load(&scripts, &settings.operators)?;
         let rules = Rules::load(&scripts, &settings.annotations)?;
-        Ok(Self { recipe, settings, selection, rules, scripts, reads: reads.clone(), cancel: cancel.clone() })
+        let blacklist = Blacklist::load(&settings.blacklists, reads)?;
+        Ok(Self {
+            recipe,
+            settings,
+            selection,
+            rules,
+            blacklist,
+            scripts,
+            reads: reads.clone(),
+            cancel: cancel.clone(),
+        })
     }
 
     /// Also compiles the steps, which a listing does not need.
@@ -71,7 +84,8 @@ impl Job {
             snapshot.read(|path| snapshot.language.is_relevant(path), &Reads::default(), &self.cancel)?;
         let mut paths = snapshot.language.sources(&sources, &self.scope(&snapshot))?;
         paths.retain(|path| self.settings.included.matches(snapshot.shown(path).as_bytes()));
-        let (files, finding) = discovery::discover(self, &snapshot, &sources, &paths)?;
+        let (files, mut finding) = discovery::discover(self, &snapshot, &sources, &paths)?;
+        self.blacklist.apply(self, &snapshot, &mut finding)?;
         Ok(Listing { snapshot, files, finding })
     }
 

@@ -184,6 +184,7 @@ fn mutate(keys: MutateKeys) -> Result<Mutate> {
         included: PathFilter::new(excluded.iter().map(String::as_str))?,
         functions: keys.functions.map(regex).transpose()?,
         only: items(keys.only),
+        blacklists: items(keys.blacklist),
         operators: items(keys.operators),
         annotations: items(keys.annotations),
         flags: items(keys.flags).into_iter().map(|flag| flag.text).collect(),

@@ -162,6 +162,8 @@ section! {
         functions: Located,
         /// The ids of the only mutants to test.
         only: List<Located>,
+        /// Files that list mutants to ignore, by their ids or go-mutesting's checksums.
+        blacklist: List<Located>,
         /// Sets, names, globs and paths of scripts; a leading `-` takes away. Default: `default`.
         operators: List<Located>,
         /// Paths of scripts that add `mutator-…` annotations.

@@ -194,6 +194,8 @@ pub struct Mutate {
     pub functions: Option<regex::Regex>,
     /// Ids, or their starts; none means all mutants.
     pub only: Vec<Located>,
+    /// Files that list mutants to ignore.
+    pub blacklists: Vec<Located>,
     /// Lists of selectors.
     pub operators: Vec<Located>,
     /// The user's own rule scripts.

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod answers;
+mod blacklist;
 mod commands;
 mod containers;
 mod diagnostics;

@@ -1,6 +1,7 @@
 //! Go.
 
 pub mod build_cache;
+mod checksums;
 mod constraints;
 mod flags;
 mod harness;
@@ -15,8 +16,8 @@ mod targets;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Harness, Language, Name, Node, Project, Scope, SourceFile};
-use crate::base::{Result, shell_words};
+use super::{Harness, Language, Mutation, Name, Node, Project, Scope, SourceFile};
+use crate::base::{Cancel, Result, shell_words};
 use crate::repo::Tree;
 use crate::trial::Bench;
 
@@ -83,6 +84,16 @@ impl Language for Go {
 
     fn package_of(&self, tree: &Tree, path: &str) -> String {
         modules::import_path(tree, folder_of(path)).unwrap_or_default()
+    }
+
+    fn checksums(
+        &self,
+        top: &Path,
+        project: &str,
+        mutations: &[Mutation<'_>],
+        cancel: &Cancel,
+    ) -> Result<Vec<Option<String>>> {
+        checksums::of(top, project, mutations, cancel)
     }
 
     fn harness(
