@@ -1,12 +1,13 @@
 //! `hunt bisect`: builds a recipe from flags.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
+use super::here::Here;
+use super::mutation::Wishes;
 use super::run::{self, Options, Wanted};
 use super::{Exit, parse_settings};
-use crate::base::{Cancel, Context, Result, shell_word};
+use crate::base::{Cancel, Result};
 use crate::recipe::{Setting, Template};
-use crate::repo::Repo;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("known").required(true), after_help = EXAMPLES)]
@@ -73,65 +74,5 @@ pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
     }
     settings.extend(parse_settings(&arguments.options.set)?);
     let wanted = Wanted { name: "bisect".to_owned(), load: Box::new(|_| crate::recipe::assemble(&settings)) };
-    run::run(&[wanted], &arguments.options, cancel)
-}
-
-/// Where the user stands. Their paths start here, while the command will run in a copy of the tree.
-struct Here {
-    folder: PathBuf,
-    repo: Option<std::sync::Arc<Repo>>,
-}
-
-impl Here {
-    fn find() -> Result<Self> {
-        let folder = std::env::current_dir().or_cannot("find the current folder")?;
-        Ok(Self { repo: Repo::discover(&folder).ok(), folder })
-    }
-
-    fn absolute(&self, path: &Path) -> PathBuf {
-        let mut absolute = PathBuf::new();
-        for part in self.folder.join(path).components() {
-            match part {
-                Component::ParentDir => drop(absolute.pop()),
-                part => absolute.push(part),
-            }
-        }
-        absolute
-    }
-
-    /// `path` from the root of the working tree, if it is inside.
-    fn in_repo(&self, path: &Path) -> Option<String> {
-        let root = self.repo.as_ref()?.work_tree()?;
-        Some(self.absolute(path).strip_prefix(root).ok()?.to_str()?.to_owned())
-    }
-
-    fn tree_pattern(&self, pattern: &str) -> String {
-        let (sign, path) = pattern.split_at(usize::from(pattern.starts_with('!')));
-        format!("{sign}{}", self.in_repo(Path::new(path)).as_deref().unwrap_or(path))
-    }
-
-    fn command_line(&self, words: &[String]) -> String {
-        match words {
-            [line] if !Path::new(line).exists() => line.clone(),
-            _ => words.iter().map(|word| shell_word(&self.in_copy(word))).collect::<Vec<_>>().join(" "),
-        }
-    }
-
-    /// `word` as it must be written in the copy to name the same file, or that file's counterpart.
-    fn in_copy(&self, word: &str) -> String {
-        let path = Path::new(word);
-        match (self.in_repo(path), &self.repo) {
-            (None, Some(_)) if word.starts_with("../") && path.exists() => {
-                self.absolute(path).display().to_string()
-            }
-            (Some(inside), Some(repo))
-                if path.is_absolute() && path.exists() && !repo.ignores(Path::new(&inside)) =>
-            {
-                let depth =
-                    self.in_repo(Path::new(".")).map_or(0, |here| Path::new(&here).components().count());
-                format!("./{}{inside}", "../".repeat(depth))
-            }
-            _ => word.to_owned(),
-        }
-    }
+    run::run(&[wanted], &arguments.options, &Wishes::default(), cancel)
 }

@@ -3,12 +3,17 @@
 mod bisect;
 mod check;
 mod clean;
+mod go_mutesting;
+mod here;
 mod init;
 mod jobs;
 mod mutate;
+mod mutation;
+mod origin;
 mod recipe;
 mod run;
 mod script;
+mod show;
 mod watch;
 
 use std::process::ExitCode;
@@ -19,7 +24,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use crate::base::{Cancel, Context, Error, Fault, Result};
 use crate::report;
 
-/// Finds the commit that introduced a bug, by experiment.
+/// Finds the commit that introduced a bug, and the faults that the tests would miss, by experiment.
 #[derive(Parser)]
 #[command(version, max_term_width = 100, after_help = EXIT_CODES)]
 struct Arguments {
@@ -27,7 +32,7 @@ struct Arguments {
     command: Command,
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 answered, 1 no regression found, 2 a wrong command line, recipe or \
+const EXIT_CODES: &str = "Exit codes: 0 answered, 1 no regression found or a score below --min-score, 2 a wrong command line, recipe or \
 script, 3 could not run, 130 interrupted (the same command resumes).";
 
 #[derive(Subcommand)]
@@ -35,7 +40,9 @@ enum Command {
     /// Find the commit that broke a test, without a recipe
     Bisect(bisect::Arguments),
     /// Find the faults that the tests would miss
-    Mutate(mutate::Arguments),
+    Mutate(Box<mutate::Arguments>),
+    /// Print a mutant as a patch, or test it again
+    Show(show::Arguments),
     /// Run recipes: YAML, or BugHunter's JSON
     Recipe(recipe::Arguments),
     /// Check recipes and their scripts without running anything
@@ -85,7 +92,8 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, cancel: &Cancel) -> Result<Exit> {
     match command {
         Command::Bisect(arguments) => bisect::run(arguments, cancel),
-        Command::Mutate(arguments) => mutate::run(arguments, cancel),
+        Command::Mutate(arguments) => mutate::run(*arguments, cancel),
+        Command::Show(arguments) => show::run(arguments, cancel),
         Command::Recipe(arguments) => recipe::run(arguments, cancel),
         Command::Check(arguments) => check::run(arguments, cancel),
         Command::Init(arguments) => init::run(arguments),

@@ -1,11 +1,13 @@
 //! `hunt mutate`: builds a recipe from flags.
 
+use super::here::Here;
 use super::run::{self, Options, Wanted};
-use super::{Exit, parse_settings};
-use crate::base::{Cancel, Result};
+use super::{Exit, go_mutesting, parse_settings, script};
+use crate::base::{Cancel, Located, Result};
 use crate::recipe::Setting;
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// Files, folders and import paths; `/...` adds the folders below
     #[arg(value_name = "TARGET", default_value = "./...")]
@@ -16,9 +18,12 @@ pub struct Arguments {
     /// A script that adds a `mutator-…` annotation; may be repeated
     #[arg(long, value_name = "PATH")]
     annotations: Vec<String>,
-    /// Ignore the mutants that a file lists, by their ids or go-mutesting's checksums
-    #[arg(long, value_name = "FILE")]
-    blacklist: Vec<String>,
+    /// A file, folder or glob that is not mutated
+    #[arg(long, value_name = "PATH")]
+    exclude: Vec<String>,
+    /// Print each mutant's diff, writing and running nothing
+    #[arg(long)]
+    list: bool,
     /// Apply one mutant at a time and run `go test`
     #[arg(long)]
     plain: bool,
@@ -26,20 +31,80 @@ pub struct Arguments {
     #[arg(long, value_name = "PERCENT")]
     min_score: Option<String>,
     #[command(flatten)]
-    options: Options,
+    building: Building,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    go_mutesting: go_mutesting::Flags,
+    /// A go-mutesting config file
+    #[arg(long, value_name = "FILE")]
+    config: Option<String>,
+}
+
+const EXAMPLES: &str = "Examples:
+  hunt mutate ./...
+  hunt mutate ./cart --operators go-mutesting --min-score 80
+  hunt mutate cart.go --operators mine.rhai --list --watch";
+
+/// How the project is built and tested.
+#[derive(clap::Args)]
+pub struct Building {
+    /// Build tags, with commas between them
+    #[arg(long, value_name = "LIST")]
+    tags: Vec<String>,
+    /// Flags for `go test`, as in `--go-flags '-race -short'`
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    go_flags: Vec<String>,
+    /// Run in containers of this image
+    #[arg(long)]
+    image: Option<String>,
+}
+
+impl Building {
+    pub fn settings(&self) -> Result<Vec<Setting>> {
+        let mut flags =
+            Vec::from_iter((!self.tags.is_empty()).then(|| format!("-tags={}", self.tags.join(","))));
+        for line in &self.go_flags {
+            let unclosed = || Located::argument("--go-flags", line).error("a quote is not closed");
+            flags.extend(shlex::split(line).ok_or_else(unclosed)?);
+        }
+        let flags = (!flags.is_empty()).then(|| Setting::list("--go-flags", "mutate.flags", &flags));
+        Ok(flags
+            .into_iter()
+            .chain(self.image.iter().map(|image| Setting::text("--image", "image", image)))
+            .collect())
+    }
+}
+
+impl Arguments {
+    pub fn settings(&self) -> Result<Vec<Setting>> {
+        let disabled = self.go_mutesting.disable.iter().map(|name| format!("-{name}"));
+        let operators: Vec<String> = self.operators.iter().cloned().chain(disabled).collect();
+        let mut settings = vec![
+            Setting::list("the targets", "mutate.targets", &self.targets),
+            Setting::list("--operators", "mutate.operators", &operators),
+            Setting::list("--annotations", "mutate.annotations", &self.annotations),
+            Setting::text("--plain", "mutate.plain", &self.plain.to_string()),
+        ];
+        if !self.exclude.is_empty() {
+            let here = Here::find()?;
+            let patterns: Vec<String> = self.exclude.iter().map(|path| here.tree_pattern(path)).collect();
+            settings.push(Setting::list("--exclude", "mutate.exclude", &patterns));
+        }
+        settings.extend(self.min_score.iter().map(|it| Setting::text("--min-score", "mutate.min_score", it)));
+        settings.extend(self.config.iter().map(|file| Setting::text("--config", "mutate.config", file)));
+        settings.extend(self.building.settings()?);
+        settings.extend(self.go_mutesting.settings());
+        settings.extend(parse_settings(&self.options.set)?);
+        Ok(settings)
+    }
 }
 
 pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
-    let mut settings = vec![
-        Setting::list("the targets", "mutate.targets", &arguments.targets),
-        Setting::list("--blacklist", "mutate.blacklist", &arguments.blacklist),
-        Setting::list("--operators", "mutate.operators", &arguments.operators),
-        Setting::list("--annotations", "mutate.annotations", &arguments.annotations),
-        Setting::parse(&format!("mutate.plain={}", arguments.plain))?,
-    ];
-    settings
-        .extend(arguments.min_score.map(|score| Setting::text("--min-score", "mutate.min_score", &score)));
-    settings.extend(parse_settings(&arguments.options.set)?);
+    if arguments.go_mutesting.list_mutators {
+        return script::print_operator_names(cancel);
+    }
+    let (settings, wishes) = (arguments.settings()?, arguments.go_mutesting.wishes(arguments.list));
     let wanted = Wanted { name: "mutate".to_owned(), load: Box::new(|_| crate::recipe::assemble(&settings)) };
-    run::run(&[wanted], &arguments.options, cancel)
+    run::run(&[wanted], &arguments.options, &wishes, cancel)
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::mutation::{View, Wishes};
 use super::run::{self, Options, Wanted};
 use super::{Exit, parse_settings};
 use crate::base::{Cancel, Result};
@@ -9,9 +10,12 @@ use crate::base::{Cancel, Result};
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+    /// Print each mutant's diff, writing and running nothing
+    #[arg(long)]
+    list: bool,
     #[command(flatten)]
-    options: Options,
+    pub options: Options,
 }
 
 pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
@@ -20,5 +24,7 @@ pub fn run(arguments: Arguments, cancel: &Cancel) -> Result<Exit> {
         name: file.display().to_string(),
         load: Box::new(move |reads| crate::recipe::load(file, settings, reads)),
     });
-    run::run(&wanted.collect::<Vec<_>>(), &arguments.options, cancel)
+    let wishes =
+        Wishes { view: if arguments.list { View::Mutants } else { View::Verdicts }, ..Wishes::default() };
+    run::run(&wanted.collect::<Vec<_>>(), &arguments.options, &wishes, cancel)
 }

@@ -1,14 +1,18 @@
 //! The one path from a recipe to its printed result.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::jobs::Jobs;
+use super::mutation::{self, Output, View, Wishes};
+use super::origin::Origin;
 use super::{Exit, watch};
-use crate::base::{Cancel, Context, Reads, Result, create_ignored_folder};
-use crate::recipe::Recipe;
+use crate::base::{Cancel, Error, Reads, Result, create_ignored_folder};
+use crate::mutation::{Finding, Job};
+use crate::recipe::{Mutate, Recipe};
 use crate::regression::Answer;
 use crate::report::{self, Live, json, terminal};
 use crate::trial::{SandboxChoice, Session};
@@ -27,16 +31,13 @@ pub struct Options {
     jobs: Option<u16>,
     /// Where steps run [default: docker if the recipe has an image, else host]
     #[arg(long)]
-    sandbox: Option<SandboxChoice>,
+    pub sandbox: Option<SandboxChoice>,
     /// Where logs and results go
-    #[arg(long, value_name = "DIR", default_value = "hunt.out")]
+    #[arg(long, value_name = "DIR", default_value = report::DEFAULT_OUT)]
     out: PathBuf,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// List the mutants, writing and running nothing
-    #[arg(long)]
-    list: bool,
     /// Run again whenever the recipe, or a file that it pulls in, is saved
     #[arg(long)]
     watch: bool,
@@ -51,10 +52,11 @@ pub struct Wanted<'a> {
 
 type Load<'a> = dyn Fn(&Reads) -> Result<Recipe> + 'a;
 
-pub fn run(wanted: &[Wanted<'_>], options: &Options, cancel: &Cancel) -> Result<Exit> {
+pub fn run(wanted: &[Wanted<'_>], options: &Options, wishes: &Wishes, cancel: &Cancel) -> Result<Exit> {
     let mut runner = Runner {
         options,
-        live: Arc::default(),
+        wishes,
+        live: Arc::new(Live::new(wishes.is_verbose)),
         session: None,
         has_many_results: wanted.len() > 1 || options.watch,
     };
@@ -67,6 +69,7 @@ pub fn run(wanted: &[Wanted<'_>], options: &Options, cancel: &Cancel) -> Result<
 
 struct Runner<'a> {
     options: &'a Options,
+    wishes: &'a Wishes,
     live: Arc<Live>,
     session: Option<Session>,
     has_many_results: bool,
@@ -105,36 +108,38 @@ impl Runner<'_> {
         let (options, jobs) = (self.options, Jobs::new(&recipe, reads, cancel)?);
         let out = options.out.join(folder_name(&recipe.name, folders));
         let result = out.join("result.json");
-        if !options.list {
+        let writes = self.wishes.view.writes();
+        if writes {
             // An old result must not pass for that of a run that failed.
             let _ = std::fs::remove_file(&result);
+            mutation::remove_old_files(&out);
+        } else if jobs.mutation.is_none() {
+            return Err(Error::input("there are no mutants to list: the recipe has no `mutate` job"));
         }
         let (mut document, mut exit, live) =
             (json::Document::new(&recipe.name), Exit::Answered, Arc::clone(&self.live));
-        let tell = |text: &dyn Fn() -> String| {
-            live.clear();
-            if !options.json {
-                report::print(&text());
-            }
-        };
 
-        if let Some(job) = jobs.regression.filter(|_| !options.list) {
+        if let Some(job) = jobs.regression.filter(|_| writes) {
             let start = Instant::now();
             let finding = job.run(self.session()?, &out, &*live)?;
-            tell(&|| terminal::regression(&finding, start.elapsed()));
+            live.clear();
+            if !options.json {
+                report::print(&terminal::regression(&finding, start.elapsed()));
+            }
             document.add_regression(&finding);
             if matches!(finding.answer, Answer::NoRegression(_)) {
                 exit = Exit::Missed;
             }
         }
-        if let Some(job) = jobs.mutation {
-            let (start, listing) = (Instant::now(), job.list()?);
-            listing.finding.warnings.iter().for_each(report::print_warning);
-            let finding =
-                if options.list { listing.finding } else { job.run(listing, self.session()?, &out, &*live)? };
-            tell(&|| report::mutation::terminal(&finding, start.elapsed()));
-            document.add_mutation(&finding);
-            if recipe.mutate.and_then(|it| it.min_score).is_some_and(|least| !finding.counts().meet(least)) {
+        if let Some((job, settings)) = jobs.mutation.zip(recipe.mutate) {
+            live.set_silent(settings.config.is_silent);
+            let finding = self.mutate(&job, &settings, &out);
+            live.set_silent(false);
+            let finding = finding?;
+            if options.json || writes {
+                document.add_mutation(&finding);
+            }
+            if settings.min_score.is_some_and(|least| !finding.counts().meet(least)) {
                 exit = Exit::Missed;
             }
         }
@@ -143,11 +148,38 @@ impl Runner<'_> {
         if options.json {
             report::print(&document);
         }
-        if !options.list {
-            let saved = std::fs::create_dir_all(&out).and_then(|()| std::fs::write(&result, document));
-            saved.or_cannot(format_args!("write {}", result.display()))?;
+        if writes {
+            report::save(&result, |to| to.write_all(document.as_bytes()))?;
         }
         Ok(exit)
+    }
+
+    fn mutate(&mut self, job: &Job, settings: &Mutate, out: &Path) -> Result<Finding> {
+        let (start, live, view) = (Instant::now(), Arc::clone(&self.live), self.wishes.view);
+        live.detail(|| format!("operators: {}", job.operator_names().join(", ")));
+        let listing = job.list()?;
+        listing.finding.warnings.iter().for_each(report::print_warning);
+        let output = Output { wishes: self.wishes, settings, places: listing.places.clone(), out };
+        let is_silent = settings.config.is_silent && view.writes();
+        let prints = !self.options.json && !is_silent;
+        if prints {
+            output.print_listing(&listing);
+        }
+        if !view.writes() {
+            return Ok(listing.finding);
+        }
+        create_ignored_folder(&self.options.out)?;
+        Origin::record(out)?;
+        let is_tested = view == View::Verdicts;
+        let finding =
+            if is_tested { job.run(listing, self.session()?, out, &*live)? } else { listing.finding };
+        live.clear();
+        report::mutation::terminal::tell_each(&finding, &live);
+        if prints && is_tested {
+            output.print_verdicts(&finding, start.elapsed());
+        }
+        output.save(&finding, &live)?;
+        Ok(finding)
     }
 
     /// Opened, with the folder for results, when a job first runs something.
@@ -155,8 +187,7 @@ impl Runner<'_> {
         create_ignored_folder(&self.options.out)?;
         let open = || {
             let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            let live = Arc::clone(&self.live);
-            let status = Arc::new(move |message: &str| live.status(message));
+            let status = self.live.as_status();
             Session::open(self.options.jobs.map_or_else(cores, usize::from), self.options.sandbox, status)
         };
         let session = self.session.take().map_or_else(open, Ok)?;

@@ -7,6 +7,7 @@ use console::style;
 use super::Exit;
 use super::init::write_new;
 use crate::base::{Cancel, Error, Located, Reads, Result, did_you_mean, printable, shell_word};
+use crate::report::json::ScriptRow;
 use crate::report::{self, counted, json};
 use crate::script::{Kind, Script, Scripts, built_in_names, starter};
 use crate::{language, mutation, regression, trial};
@@ -35,19 +36,27 @@ pub enum Command {
     Show { kind: Kind, name: String },
 }
 
-pub fn run(command: Command, cancel: &Cancel) -> Result<Exit> {
+fn host(cancel: &Cancel) -> Scripts {
     let apis = [
         trial::install_script_api,
         regression::install_script_api,
         language::install_script_api,
         mutation::install_script_api,
     ];
-    let scripts = Scripts::new(&apis, rhai::Map::new().into(), Reads::default(), cancel.clone());
+    Scripts::new(&apis, rhai::Map::new().into(), Reads::default(), cancel.clone())
+}
+
+pub fn run(command: Command, cancel: &Cancel) -> Result<Exit> {
+    let scripts = host(cancel);
     match command {
         Command::New { kind, name } => new(kind, &name)?,
         Command::Test { scripts: references } => return test(&scripts, &references, cancel),
         Command::List { kind, json } => list(&scripts, kind, json)?,
-        Command::Show { kind, name } => report::print(&scripts.built_in(kind, &name)?.source().text),
+        Command::Show { kind, name } => {
+            let named = built_in(&scripts, Some(kind))?.into_iter().find(|(row, _)| row.name == name);
+            let script = named.map_or_else(|| scripts.built_in(kind, &name), |(_, script)| Ok(script))?;
+            report::print(&script.source().text);
+        }
     }
     Ok(Exit::Answered)
 }
@@ -61,40 +70,59 @@ fn new(kind: Kind, name: &Path) -> Result<()> {
     Ok(())
 }
 
-fn built_in() -> impl Iterator<Item = (Kind, &'static str)> {
-    Kind::ALL.into_iter().flat_map(|kind| built_in_names(kind).into_iter().map(move |name| (kind, name)))
+/// Operators and filters go by the names that selectors take, and not by their paths.
+fn built_in(scripts: &Scripts, only: Option<Kind>) -> Result<Vec<(ScriptRow, Script)>> {
+    let mut all = Vec::new();
+    for kind in Kind::ALL.into_iter().filter(|kind| only.is_none_or(|only| only == *kind)) {
+        for path in built_in_names(kind) {
+            let script = scripts.built_in(kind, path)?;
+            let is_selected = matches!(kind, Kind::Operator | Kind::Filter);
+            let own_name = if is_selected { script.constant::<Option<String>>("name")? } else { None };
+            let name = own_name.unwrap_or_else(|| script.name());
+            let (description, sets) = (script.constant("description")?, script.constant("sets")?);
+            all.push((ScriptRow { kind, name, description, sets }, script));
+        }
+    }
+    Ok(all)
+}
+
+pub fn print_operator_names(cancel: &Cancel) -> Result<Exit> {
+    let operators = built_in(&host(cancel), Some(Kind::Operator))?;
+    report::print(&operators.iter().map(|(row, _)| format!("{}\n", row.name)).collect::<String>());
+    Ok(Exit::Answered)
 }
 
 fn list(scripts: &Scripts, only: Option<Kind>, as_json: bool) -> Result<()> {
-    let mut rows = Vec::new();
-    for (kind, name) in built_in().filter(|(kind, _)| only.is_none_or(|only| only == *kind)) {
-        rows.push((kind, name, scripts.built_in(kind, name)?.constant::<String>("description")?));
-    }
+    let rows: Vec<ScriptRow> = built_in(scripts, only)?.into_iter().map(|(row, _)| row).collect();
     if as_json {
         report::print(&json::scripts(&rows));
         return Ok(());
     }
-    for group in rows.chunk_by(|a, b| a.0 == b.0) {
-        report::print(&format!("{}\n", style(group[0].0.plural()).bold()));
-        group
-            .iter()
-            .for_each(|(_, name, description)| report::print(&format!("  {name:<20}{description}\n")));
+    for group in rows.chunk_by(|a, b| a.kind == b.kind) {
+        report::print(&format!("{}\n", style(group[0].kind.plural()).bold()));
+        let width = group.iter().map(|row| row.name.len() + 2).fold(20, usize::max);
+        for ScriptRow { name, description, sets, .. } in group {
+            let sets = if sets.is_empty() { String::new() } else { format!("  [{}]", sets.join(", ")) };
+            report::print(&format!("  {name:<width$}{description}{}\n", style(sets).dim()));
+        }
     }
     Ok(())
 }
 
 /// A name may belong to scripts of several kinds.
 fn find(scripts: &Scripts, reference: &str) -> Result<Vec<Script>> {
-    if reference.contains(['/', '.']) {
-        return Ok(vec![scripts.compile(Located::whole(Reads::default().source(Path::new(reference))?))?]);
+    let (path, all) = (Path::new(reference), built_in(scripts, None)?);
+    let named: Vec<_> =
+        all.iter().filter(|(row, _)| row.name == reference).map(|(_, it)| it.clone()).collect();
+    if !named.is_empty() {
+        return Ok(named);
     }
-    let named: Vec<_> = built_in().filter(|(_, name)| *name == reference).collect();
-    if named.is_empty() {
-        let help = did_you_mean(reference, built_in().map(|(_, name)| name));
-        let error = Error::input(format!("there is no built-in script `{reference}`"));
-        return Err(error.with_help(help.unwrap_or_else(|| "a path needs its `.rhai`".to_owned())));
+    if reference.contains('.') || (reference.contains('/') && path.exists()) {
+        return Ok(vec![scripts.compile(Located::whole(Reads::default().source(path)?))?]);
     }
-    named.into_iter().map(|(kind, name)| scripts.built_in(kind, name)).collect()
+    let help = did_you_mean(reference, all.iter().map(|(row, _)| row.name.as_str()));
+    let error = Error::input(format!("there is no built-in script `{reference}`"));
+    Err(error.with_help(help.unwrap_or_else(|| "a path needs its `.rhai`".to_owned())))
 }
 
 fn test(scripts: &Scripts, references: &[String], cancel: &Cancel) -> Result<Exit> {
@@ -103,7 +131,7 @@ fn test(scripts: &Scripts, references: &[String], cancel: &Cancel) -> Result<Exi
         wanted.extend(find(scripts, reference)?);
     }
     if references.is_empty() {
-        wanted = built_in().map(|(kind, name)| scripts.built_in(kind, name)).collect::<Result<_>>()?;
+        wanted = built_in(scripts, None)?.into_iter().map(|(_, script)| script).collect();
     }
     let mut exit = Exit::Answered;
     for script in &wanted {

@@ -103,17 +103,18 @@ fn find(job: &Job, parsed: &Parsed, path: Arc<str>) -> Result<Found> {
             .filtered
             .extend((before > mutants.len()).then(|| (filter.name.clone(), before - mutants.len())));
     }
+    let settings = &job.settings;
+    // Before duplicates go, since which of them stays depends on the choice of operators.
+    let only: Vec<String> = settings.only.iter().map(|id| id.text.to_lowercase()).collect();
+    mutants.retain(|mutant| only.is_empty() || only.iter().any(|id| mutant.id.starts_with(id)));
     let mut seen = HashSet::new();
     found.duplicates =
         mutants.extract_if(.., |mutant| !seen.insert(least_difference(&mutant.change))).collect();
-    let settings = &job.settings;
     mutants.retain(|mutant| {
         settings
             .functions
             .as_ref()
             .is_none_or(|wanted| mutant.change.node().function().is_some_and(|name| wanted.is_match(name)))
-            && (settings.only.is_empty()
-                || settings.only.iter().any(|id| mutant.id.starts_with(&id.text.to_lowercase())))
     });
     let judged = |mutant: Mutant| {
         let reason =

@@ -4,9 +4,11 @@ mod annotations;
 mod blacklist;
 mod discovery;
 mod examples;
+mod exec;
 mod fast;
 mod finding;
 mod operator;
+mod places;
 mod plain;
 mod selection;
 mod selectors;
@@ -21,7 +23,9 @@ pub use self::annotations::{install_script_api, test_annotation};
 use self::blacklist::Blacklist;
 pub use self::discovery::Mutant;
 pub use self::examples::{test_filter, test_operator};
+use self::exec::Exec;
 pub use self::finding::{Counts, Finding, Judgement, Status};
+pub use self::places::{HTML_REPORT, JSON_REPORT, Places};
 use self::selection::Selection;
 use self::snapshot::Snapshot;
 use self::tally::Tally;
@@ -48,8 +52,23 @@ pub struct Job {
 /// The mutants of a working tree.
 pub struct Listing {
     snapshot: Snapshot,
+    pub places: Places,
     pub files: Vec<Arc<SourceFile>>,
     pub finding: Finding,
+}
+
+/// All that is needed to test the mutants of a listing.
+struct Ready<'a> {
+    crew: Crew,
+    way: Way<'a>,
+    /// All that a verdict depends on, besides its mutant.
+    conditions: String,
+}
+
+enum Way<'a> {
+    Fast,
+    Plain,
+    Exec(Exec<'a>),
 }
 
 impl Job {
@@ -84,33 +103,84 @@ impl Job {
             snapshot.read(|path| snapshot.language.is_relevant(path), &Reads::default(), &self.cancel)?;
         let mut paths = snapshot.language.sources(&sources, &self.scope(&snapshot))?;
         paths.retain(|path| self.settings.included.matches(snapshot.shown(path).as_bytes()));
+        let (places, config) = (Places::new(&self.recipe, &snapshot), &self.settings.config);
+        paths.retain(|path| !config.skips(&places.typed(path), &snapshot.on_disk(path)));
         let (files, mut finding) = discovery::discover(self, &snapshot, &sources, &paths)?;
         self.blacklist.apply(self, &snapshot, &mut finding)?;
-        Ok(Listing { snapshot, files, finding })
+        finding.warnings.splice(..0, config.warnings.iter().cloned());
+        Ok(Listing { snapshot, places, files, finding })
+    }
+
+    pub fn operator_names(&self) -> Vec<&str> {
+        self.selection.operators.iter().map(|operator| operator.matcher.name.as_str()).collect()
     }
 
     /// Gives each mutant of the listing its verdict. The log of a failure goes into `out`.
     pub fn run(
         &self,
-        listing: Listing,
+        mut listing: Listing,
         session: &mut Session,
         out: &Path,
         observer: &dyn Observer,
     ) -> Result<Finding> {
-        let Listing { snapshot, files, mut finding } = listing;
-        if finding.mutants.iter().all(|(_, judgement)| judgement.status != Status::Pending) {
-            return Ok(finding);
+        if listing.finding.counts().get(Status::Pending) == 0 {
+            return Ok(listing.finding);
         }
-        let mut tree = snapshot.read(|_| true, &Reads::default(), &self.cancel)?;
+        let Ready { crew, way, conditions } = self.prepare(&listing, session, out)?;
+        let Listing { snapshot, files, finding, .. } = &listing;
+        let tally = Tally::new(finding, &session.store, &conditions, observer)?;
+        match way {
+            _ if tally.pending().is_empty() => {}
+            Way::Exec(exec) => exec.run(&crew, &tally)?,
+            Way::Plain => plain::run(&crew, &tally, self.settings.timeout)?,
+            Way::Fast => {
+                observer.status("reading the project's build");
+                let scope = self.scope(snapshot);
+                let harness = crew.one(|bench| snapshot.language.harness(bench, &scope, files))?;
+                fast::run(&crew, harness, &tally, self.settings.timeout)?;
+            }
+        }
+        let outcome = tally.finish();
+        listing.finding.absorb(outcome);
+        Ok(listing.finding)
+    }
+
+    /// Tests one mutant without any shortcut, and returns its verdict and the tests' output.
+    pub fn replay(
+        &self,
+        listing: &Listing,
+        mutant: &Mutant,
+        session: &mut Session,
+        out: &Path,
+        observer: &dyn Observer,
+    ) -> Result<(Judgement, Vec<u8>)> {
+        let Ready { crew, way, .. } = self.prepare(listing, session, out)?;
+        observer.status("running the tests");
+        crew.one(|bench| match &way {
+            Way::Exec(exec) => exec.judge(bench, mutant),
+            Way::Fast | Way::Plain => plain::replay(bench, mutant, self.settings.timeout),
+        })
+    }
+
+    fn prepare<'a>(&self, listing: &'a Listing, session: &mut Session, out: &Path) -> Result<Ready<'a>> {
+        let Listing { snapshot, places, files, .. } = listing;
+        let is_output = places.own_output(out);
+        let mut tree = snapshot.read(|path| !is_output(path), &Reads::default(), &self.cancel)?;
         // The user may have saved a file since its mutants were found.
         for edit in files.iter().map(|file| language::source_edit(&file.path, file.text.clone())) {
             tree.put(edit.path, edit.file);
         }
-        let scope = self.scope(&snapshot);
+        let scope = self.scope(snapshot);
         let has_own_steps =
             self.recipe.steps.test.is_some() || matches!(self.recipe.toolchain, Toolchain::Among(_));
         let mut recipe = Recipe { workdir: snapshot.in_tree(&self.recipe.workdir), ..self.recipe.clone() };
-        if !has_own_steps {
+        let exec = |written| Exec::new(written, self.settings.timeout, snapshot, places, &tree);
+        let exec = self.settings.exec.as_ref().map(exec).transpose()?;
+        if let Some(exec) = &exec {
+            let command = Template::literal(Located::argument("the command", &exec.command));
+            (recipe.steps.test, recipe.toolchain) = (Some(command), Toolchain::None);
+            recipe.workdir.clone_from(&exec.folder);
+        } else if !has_own_steps {
             let command =
                 Located::argument("the test command", snapshot.language.test_command(&tree, &scope));
             (recipe.steps.test, recipe.toolchain) = (Some(Template::literal(command)), Toolchain::None);
@@ -135,21 +205,11 @@ impl Job {
             || has_own_steps
             || recipe.steps.build.is_some()
             || recipe.steps.build_test.is_some();
-        let conditions = format!("{} {is_plain} {:?}", plan.key, self.settings.timeout);
-        let tally = Tally::new(&finding, &session.store, &conditions, observer)?;
+        let outside = exec.as_ref().map(|exec| exec.outside);
+        let conditions = format!("{} {is_plain} {:?} {outside:?}", plan.key, self.settings.timeout);
+        let way = exec.map_or(if is_plain { Way::Plain } else { Way::Fast }, Way::Exec);
         let crew = Crew::new(lab, plan, setup, session.workers, out.to_owned(), &self.cancel);
-        match tally.pending().is_empty() {
-            true => {}
-            false if is_plain => plain::run(&crew, &tally, self.settings.timeout)?,
-            false => {
-                observer.status("reading the project's build");
-                let harness = crew.one(|bench| snapshot.language.harness(bench, &scope, &files))?;
-                fast::run(&crew, harness, &tally, self.settings.timeout)?;
-            }
-        }
-        let outcome = tally.finish();
-        finding.absorb(outcome);
-        Ok(finding)
+        Ok(Ready { crew, way, conditions })
     }
 
     fn scope<'a>(&'a self, snapshot: &'a Snapshot) -> Scope<'a> {

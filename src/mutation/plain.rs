@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::tally::Tally;
-use super::{Judgement, Status, usual_limit};
+use super::{Judgement, Mutant, Status, usual_limit};
 use crate::base::{Error, Result};
 use crate::language::source_edit;
-use crate::trial::{Bench, Crew, Record, TestOutcome, Verdict};
+use crate::trial::{Bench, Crew, Observation, Record, TestOutcome, Verdict};
 
 /// How many failures in a row make a kill: usually, and once the tests are known to be flaky.
 const FAILURES: usize = 2;
@@ -35,9 +35,7 @@ pub fn run(crew: &Crew, tally: &Tally<'_>, timeout: Option<Duration>) -> Result<
     let baselines: Vec<&Record> = baselines.iter().flatten().collect();
     let failed = baselines.iter().find(|record| !is_green(record));
     if let Some(failed) = failed.filter(|_| !baselines.iter().any(|record| is_green(record))) {
-        let what = failed.observation.verdict.explain(" without any mutant", &failed.observation.reason);
-        return crew
-            .one(|bench| Err(bench.step_failure(&what, failed).with_help("mutation needs tests that pass")));
+        return crew.one(|bench| Err(red_baseline(bench, failed)));
     }
     let times = || baselines.iter().map(|record| Duration::from_millis(record.observation.milliseconds));
     let usual = usual_limit(times().min().unwrap_or_default()) + times().max().unwrap_or_default();
@@ -57,6 +55,34 @@ pub fn run(crew: &Crew, tally: &Tally<'_>, timeout: Option<Duration>) -> Result<
     plain.prove_effect(crew)
 }
 
+fn status_of(seen: &Observation) -> Status {
+    let is_over_time = seen.exit == Some(crate::sandbox::Exit::TimedOut);
+    match seen.verdict {
+        _ if is_over_time => Status::Timeout,
+        Verdict::Pass => Status::Survived,
+        Verdict::NotRun => Status::NotCovered,
+        Verdict::Fail | Verdict::OutOfMemory | Verdict::Timeout => Status::Killed,
+        Verdict::Unbuildable | Verdict::TestUnbuildable | Verdict::Skipped => Status::Unviable,
+    }
+}
+
+/// Tests one mutant once, whatever the store knows. Returns the log too.
+pub fn replay(bench: &mut Bench, mutant: &Mutant, timeout: Option<Duration>) -> Result<(Judgement, Vec<u8>)> {
+    let baseline = bench.trial(Vec::new(), None)?;
+    if !is_green(&baseline) {
+        return Err(red_baseline(bench, &baseline));
+    }
+    let usual = usual_limit(Duration::from_millis(baseline.observation.milliseconds));
+    let record = bench.trial(vec![mutant.change.edit()], Some(timeout.unwrap_or(usual)))?;
+    let seen = &record.observation;
+    Ok((Judgement::because(status_of(seen), &seen.reason), record.last_log().to_vec()))
+}
+
+fn red_baseline(bench: &Bench, failed: &Record) -> Error {
+    let what = failed.observation.verdict.explain(" without any mutant", &failed.observation.reason);
+    bench.step_failure(&what, failed).with_help("mutation needs tests that pass")
+}
+
 fn is_green(record: &Record) -> bool {
     matches!(record.observation.verdict, Verdict::Pass | Verdict::NotRun)
 }
@@ -68,14 +94,7 @@ impl Plain<'_> {
         loop {
             let record = bench.trial(vec![edit.clone()], Some(self.limit))?;
             let seen = &record.observation;
-            let is_over_time = seen.exit == Some(crate::sandbox::Exit::TimedOut);
-            let status = match seen.verdict {
-                _ if is_over_time => Status::Timeout,
-                Verdict::Pass => Status::Survived,
-                Verdict::NotRun => Status::NotCovered,
-                Verdict::Fail | Verdict::OutOfMemory | Verdict::Timeout => Status::Killed,
-                Verdict::Unbuildable | Verdict::TestUnbuildable | Verdict::Skipped => Status::Unviable,
-            };
+            let status = status_of(seen);
             if matches!(status, Status::Killed | Status::Timeout) {
                 failures += 1;
                 if self.controls.fetch_add(1, Ordering::Relaxed) < CONTROLS {

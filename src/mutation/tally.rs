@@ -20,6 +20,8 @@ pub trait Observer: Sync {
     /// Says what is being done before the mutants can be tested.
     fn status(&self, message: &str);
     fn progress(&self, progress: &Progress);
+    /// Passes on what the user's own command printed about a mutant.
+    fn output(&self, log: &[u8]);
 }
 
 pub struct Progress {

@@ -7,7 +7,9 @@ use super::node::Node;
 use super::places::{self, Expected};
 use super::read::{At, Form, List, Read, entries, items};
 use super::values::{EnvValue, Pattern, Shell, is_variable_name};
-use super::{Fix, FixAction, Known, Limits, Mutate, Recipe, Regression, Steps, Template, Toolchain};
+use super::{
+    Fix, FixAction, GoMutestingConfig, Known, Limits, Mutate, Recipe, Regression, Steps, Template, Toolchain,
+};
 use crate::base::{Error, Located, PathFilter, Reads, Result};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20 * 60);
@@ -61,7 +63,7 @@ pub fn recipe(root: &Node, default_name: &str, reads: &Reads) -> Result<Recipe> 
         submodules: keys.submodules.unwrap_or(true),
         git: keys.git,
         regression: keys.regression.map(regression).transpose()?,
-        mutate: keys.mutate.map(mutate).transpose()?,
+        mutate: keys.mutate.map(|keys| mutate(keys, reads)).transpose()?,
     })
 }
 
@@ -164,7 +166,7 @@ fn regression(At { value: keys, written }: At<RegressionKeys>) -> Result<Regress
     })
 }
 
-fn mutate(keys: MutateKeys) -> Result<Mutate> {
+fn mutate(keys: MutateKeys, reads: &Reads) -> Result<Mutate> {
     let excluded: Vec<String> =
         items(keys.exclude).iter().map(|pattern| format!("!{}", pattern.0.text)).collect();
     let regex = |written: Located| regex::Regex::new(&written.text).map_err(|cause| written.error(cause));
@@ -191,5 +193,11 @@ fn mutate(keys: MutateKeys) -> Result<Mutate> {
         is_plain: keys.plain.unwrap_or(false),
         timeout: keys.timeout.map(|timeout| timeout.0),
         min_score: keys.min_score.map(percent).transpose()?,
+        exec: keys.exec,
+        config: keys
+            .config
+            .map(|path| GoMutestingConfig::read(&path, reads))
+            .transpose()?
+            .unwrap_or_default(),
     })
 }

@@ -176,5 +176,9 @@ section! {
         timeout: Timeout,
         /// The score, in percent, below which the run exits with 1.
         min_score: Located,
+        /// A command, split on spaces, that applies and judges each mutant, as go-mutesting's `--exec` does.
+        exec: Located,
+        /// The path of a go-mutesting config file.
+        config: Located,
     }
 }

@@ -2,6 +2,7 @@
 
 mod bughunter;
 mod check;
+mod go_mutesting;
 mod keys;
 mod load;
 mod merge;
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 use crate::base::{Located, PathFilter};
 
+pub use go_mutesting::GoMutestingConfig;
 pub use load::{assemble, load};
 pub use schema::schema;
 pub use setting::Setting;
@@ -207,4 +209,7 @@ pub struct Mutate {
     pub timeout: Option<Duration>,
     /// In percent.
     pub min_score: Option<f64>,
+    /// A command that applies and judges each mutant, by go-mutesting's protocol.
+    pub exec: Option<Located>,
+    pub config: GoMutestingConfig,
 }

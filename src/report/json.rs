@@ -9,24 +9,32 @@ use crate::script::Kind;
 
 const SCHEMA: u32 = 1;
 
-/// One recipe's results, with a key for each job.
-pub struct Document(Value);
+/// One recipe's results, with a key for each job. It is kept as text, without its closing brace.
+pub struct Document(Vec<u8>);
 
 impl Document {
     pub fn new(name: &str) -> Self {
-        Self(json!({"schema": SCHEMA, "name": name}))
+        let mut document = Self(format!("{{\"schema\":{SCHEMA}").into_bytes());
+        document.add("name", name);
+        document
     }
 
     pub fn add_regression(&mut self, finding: &Finding) {
-        self.0["regression"] = regression(finding);
+        self.add("regression", regression(finding));
     }
 
     pub fn add_mutation(&mut self, finding: &crate::mutation::Finding) {
-        self.0["mutate"] = super::mutation::json(finding);
+        self.add("mutate", super::mutation::json::part(finding));
     }
 
-    pub fn into_line(self) -> String {
-        line(self.0)
+    fn add(&mut self, key: &str, value: impl serde::Serialize) {
+        self.0.extend(format!(",\"{key}\":").bytes());
+        serde_json::to_writer(&mut self.0, &value).expect("plain data converts to JSON");
+    }
+
+    pub fn into_line(mut self) -> String {
+        self.0.push(b'}');
+        harmless(String::from_utf8(self.0).expect("JSON is UTF-8"))
     }
 }
 
@@ -39,15 +47,30 @@ pub fn valid(name: &str) -> String {
     line(json!({"schema": SCHEMA, "name": name, "valid": true}))
 }
 
-pub fn scripts(rows: &[(Kind, &str, String)]) -> String {
-    let row = |(kind, name, description): &(Kind, &str, String)| json!({"kind": kind.to_string(), "name": name, "description": description});
+/// A built-in script, as `hunt script list` shows it.
+pub struct ScriptRow {
+    pub kind: Kind,
+    pub name: String,
+    pub description: String,
+    pub sets: Vec<String>,
+}
+
+pub fn scripts(rows: &[ScriptRow]) -> String {
+    let row = |ScriptRow { kind, name, description, sets }: &ScriptRow| json!({"kind": kind.to_string(), "name": name, "description": description, "sets": sets});
     line(json!({"schema": SCHEMA, "scripts": rows.iter().map(row).collect::<Vec<_>>()}))
 }
 
-/// JSON lets some characters stand that a terminal would obey.
 fn line(document: Value) -> String {
-    let mut line = String::new();
-    for c in document.to_string().chars() {
+    harmless(document.to_string())
+}
+
+/// JSON lets some characters stand that a terminal would obey.
+fn harmless(json: String) -> String {
+    if !json.contains(is_obeyed) {
+        return json + "\n";
+    }
+    let mut line = String::with_capacity(json.len());
+    for c in json.chars() {
         if is_obeyed(c) { line.push_str(&format!("\\u{:04x}", u32::from(c))) } else { line.push(c) }
     }
     line + "\n"

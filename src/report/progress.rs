@@ -1,15 +1,17 @@
 //! Progress on standard error: a line for each verdict and, in a terminal, a live one below them.
 
 use std::io::Write;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::history::{label, symbol};
+use super::mutation::progress::Pace;
 use super::{counted, one_line};
-use crate::base::{lock, printable};
+use crate::base::{Status, lock, printable};
 use crate::regression::{Observer, Progress, Tried};
 use crate::repo::short_id;
 
@@ -18,9 +20,36 @@ pub struct Live {
     spinner: Mutex<Option<ProgressBar>>,
     /// The first word of the last status that was printed as a line.
     last_status: Mutex<String>,
+    pub(super) pace: Mutex<Option<Pace>>,
+    is_verbose: bool,
+    is_silent: AtomicBool,
 }
 
 impl Live {
+    pub fn new(is_verbose: bool) -> Self {
+        Self { is_verbose, ..Self::default() }
+    }
+
+    pub fn set_silent(&self, is_silent: bool) {
+        self.is_silent.store(is_silent, Ordering::Relaxed);
+    }
+
+    pub fn as_status(self: &Arc<Self>) -> Status {
+        let live = Arc::clone(self);
+        Arc::new(move |message: &str| live.status(message))
+    }
+
+    pub fn note(&self, message: &str) {
+        self.line(&format!("{} {}", style("note:").cyan().for_stderr(), printable(message)));
+    }
+
+    /// Says something that only `--verbose` asks for.
+    pub fn detail(&self, message: impl FnOnce() -> String) {
+        if self.is_verbose {
+            self.line(&printable(&message()));
+        }
+    }
+
     /// Says what slow work is under way.
     pub fn status(&self, message: &str) {
         let doing = message.split(' ').next().unwrap_or_default().to_owned();
@@ -33,12 +62,16 @@ impl Live {
 
     /// Takes the live line away, so that something else can be printed.
     pub fn clear(&self) {
+        *lock(&self.pace) = None;
         if let Some(spinner) = lock(&self.spinner).take() {
             spinner.finish_and_clear();
         }
     }
 
-    fn show(&self, message: &str) {
+    pub(super) fn show(&self, message: &str) {
+        if self.is_silent.load(Ordering::Relaxed) {
+            return;
+        }
         let mut spinner = lock(&self.spinner);
         let spinner = spinner.get_or_insert_with(|| {
             let look = ProgressStyle::with_template("{spinner:.cyan} {elapsed:.dim} {wide_msg}");
@@ -49,7 +82,10 @@ impl Live {
         spinner.set_message(one_line(message, 400));
     }
 
-    fn line(&self, text: &str) {
+    pub(super) fn line(&self, text: &str) {
+        if self.is_silent.load(Ordering::Relaxed) {
+            return;
+        }
         let write = || drop(std::io::stderr().write_all(format!("{text}\n").as_bytes()));
         match &*lock(&self.spinner) {
             Some(spinner) => spinner.suspend(write),
@@ -88,6 +124,6 @@ impl Observer for Live {
     }
 
     fn note(&self, message: &str) {
-        self.line(&format!("{} {}", style("note:").cyan().for_stderr(), printable(message)));
+        self.note(message);
     }
 }

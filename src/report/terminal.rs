@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use console::style;
 
-use super::{counted, history, one_line};
+use super::{counted, history, labelled, one_line};
 use crate::regression::{Answer, Doubt, Finding, Mark, Reach, Stop, Tried};
 use crate::repo::{Commit, short_id};
 
@@ -192,6 +192,5 @@ fn closing(finding: &Finding, took: Duration) -> String {
         ("Logs", finding.logs.display().to_string()),
         ("Next", next),
     ];
-    let lines = lines.iter().filter(|(_, text)| !text.is_empty());
-    lines.map(|(name, text)| format!("{:<13}{}\n", style(name).dim(), one_line(text, 400))).collect()
+    labelled(&lines)
 }

@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use crate::support::{Project, Run, require};
 
-const ADD: &str = "package shop\n\nfunc Add(a, b int) int { return a + b }\n";
-const CHECKS_ADD: &str = "func TestAdd(t *testing.T) { if Add(2, 3) != 5 { t.Fail() } }";
+pub const ADD: &str = "package shop\n\nfunc Add(a, b int) int { return a + b }\n";
+pub const CHECKS_ADD: &str = "func TestAdd(t *testing.T) { if Add(2, 3) != 5 { t.Fail() } }";
 
 /// A module called `shop`; `None` if there is no Go.
-fn module(files: &[(&str, &str)]) -> Option<Project> {
+pub fn module(files: &[(&str, &str)]) -> Option<Project> {
     let project = require("go").then(Project::new)?;
     project.write("go.mod", "module shop\n\ngo 1.21\n");
     files.iter().for_each(|(path, text)| project.write(path, text));
@@ -19,27 +19,27 @@ fn module(files: &[(&str, &str)]) -> Option<Project> {
 }
 
 /// A test file of the package `shop` that imports `testing` and `imports`.
-fn tests(imports: &str, body: &str) -> String {
+pub fn tests(imports: &str, body: &str) -> String {
     let imports: String = imports.split_whitespace().map(|name| format!("import \"{name}\"\n")).collect();
     format!("package shop\n\nimport \"testing\"\n{imports}\n{body}\n")
 }
 
-fn mutate(project: &Project, operators: &str, more: &[&str]) -> Run {
+pub fn mutate(project: &Project, operators: &str, more: &[&str]) -> Run {
     project.hunt(&[&["mutate", "--json", "--operators", operators], more].concat())
 }
 
 #[track_caller]
-fn result(run: &Run) -> Value {
+pub fn result(run: &Run) -> Value {
     serde_json::from_str::<Value>(&run.exits(0).stdout).unwrap()["mutate"].take()
 }
 
 #[track_caller]
-fn mutants(run: &Run) -> Vec<Value> {
+pub fn mutants(run: &Run) -> Vec<Value> {
     serde_json::from_value(result(run)["mutants"].take()).unwrap()
 }
 
 #[track_caller]
-fn statuses(run: &Run) -> Vec<String> {
+pub fn statuses(run: &Run) -> Vec<String> {
     mutants(run).iter().map(|mutant| mutant["status"].as_str().unwrap().to_owned()).collect()
 }
 

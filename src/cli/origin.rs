@@ -1,0 +1,65 @@
+//! The command line that made a folder of results, from which `hunt show` gets its recipes again.
+
+use std::cmp::Reverse;
+use std::path::{Component, Path, PathBuf};
+
+use clap::Parser;
+use serde::{Deserialize, Serialize};
+
+use super::{Arguments, Command, parse_settings};
+use crate::base::{Context, Reads, Result};
+use crate::recipe::{self, Recipe, Setting};
+use crate::report;
+use crate::trial::SandboxChoice;
+
+const FILE: &str = "command.json";
+
+#[derive(Serialize, Deserialize)]
+pub struct Origin {
+    /// Where it ran. It is relative to the results if they are below it, so that both can move together.
+    pub folder: PathBuf,
+    arguments: Vec<String>,
+}
+
+impl Origin {
+    pub fn record(results: &Path) -> Result<()> {
+        let up = |part| matches!(part, Component::Normal(_)).then_some("..");
+        let is_linked = results.ancestors().any(Path::is_symlink);
+        let folder = results.components().map(up).collect::<Option<PathBuf>>().filter(|_| !is_linked);
+        let folder = folder.map_or_else(std::env::current_dir, Ok).or_cannot("find the current folder")?;
+        let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        let folder = folder.to_string_lossy().into_owned().into();
+        report::save(&results.join(FILE), |to| Ok(serde_json::to_writer(to, &Self { folder, arguments })?))
+    }
+
+    /// Those of all results in `out`, the latest first.
+    pub fn all_in(out: &Path) -> Vec<Self> {
+        let read = |results: PathBuf| {
+            let file = results.join(FILE);
+            let origin: Self = serde_json::from_slice(&std::fs::read(&file).ok()?).ok()?;
+            let folder = results.join(origin.folder).canonicalize().ok()?;
+            Some((file.metadata().ok()?.modified().ok()?, Self { folder, ..origin }))
+        };
+        let entries = out.read_dir().into_iter().flatten().flatten();
+        let mut origins: Vec<_> = entries.filter_map(|entry| read(entry.path())).collect();
+        origins.sort_by_key(|(time, _)| Reverse(*time));
+        origins.into_iter().map(|(_, origin)| origin).collect()
+    }
+
+    /// Its recipes, changed by `more`, and its choice of sandbox. The current folder must be `folder`.
+    pub fn recipes(&self, more: &[Setting]) -> Result<(Vec<Recipe>, Option<SandboxChoice>)> {
+        let parsed =
+            Arguments::try_parse_from(["hunt"].into_iter().chain(self.arguments.iter().map(String::as_str)));
+        Ok(match parsed.map(|parsed| parsed.command) {
+            Ok(Command::Mutate(given)) => {
+                (vec![recipe::assemble(&[&given.settings()?, more].concat())?], given.options.sandbox)
+            }
+            Ok(Command::Recipe(given)) => {
+                let settings = [&parse_settings(&given.options.set)?, more].concat();
+                let recipes = given.files.iter().map(|file| recipe::load(file, &settings, &Reads::default()));
+                (recipes.collect::<Result<_>>()?, given.options.sandbox)
+            }
+            _ => (Vec::new(), None),
+        })
+    }
+}
