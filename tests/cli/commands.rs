@@ -74,7 +74,7 @@ fn every_built_in_script_is_listed_and_shown_and_passes_its_examples() {
     for script in list["scripts"].as_array().unwrap() {
         let [kind, name] = ["kind", "name"].map(|field| script[field].as_str().unwrap());
         project.hunt(&["script", "show", kind, name]).exits(0).says("export const description");
-        tested.exits(0).says(&format!("/{name}.rhai"));
+        tested.exits(0).says(&format!("/{}.rhai", name.trim_start_matches("filters/")));
     }
     project.hunt(&["script", "list", "strategy"]).says("skip-on-build-fail").never_says("generic");
     project.hunt(&["script", "show", "strategy", "guidde"]).exits(2).says("did you mean `guided`?");
