@@ -49,6 +49,8 @@ pub enum Placement {
     Switched {
         site: u32,
         switch: u32,
+        /// The site that a test must reach to notice it: usually its own.
+        probe: u32,
     },
     /// It cannot be switched exactly.
     Alone,

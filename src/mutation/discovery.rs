@@ -94,10 +94,15 @@ fn find(job: &Job, parsed: &Parsed, path: Arc<str>) -> Result<Found> {
         .collect();
 
     for filter in &job.selection.filters {
-        let (skipped, before) = (filter.skipped(parsed)?, mutants.len());
+        let (mut skipped, before) = (filter.skipped(parsed)?, mutants.len());
+        // Nodes nest, so those that are left do not overlap.
+        skipped.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+        skipped.dedup_by(|inner, outer| inner.end <= outer.end);
         mutants.retain(|mutant| {
             let span = mutant.change.node().span();
-            !skipped.iter().any(|skipped| skipped.start <= span.start && span.end <= skipped.end)
+            skipped[..skipped.partition_point(|it| it.start <= span.start)]
+                .last()
+                .is_none_or(|it| it.end < span.end)
         });
         found
             .filtered

@@ -135,7 +135,7 @@ impl Operator {
                 .filter(|it| !it.is_named() || *it == node);
             for (token, texts) in tokens.filter_map(|token| Some((token, self.table.get(token.text())?))) {
                 changes.extend(texts.0.iter().map(|text| {
-                    change(node.index, change(token.index, text.clone()).apply_within(node.span()))
+                    change(node.index, change(token.index, kept_apart(token, text)).apply_within(node.span()))
                 }));
             }
             changes
@@ -165,4 +165,11 @@ fn read_mutant(item: Dynamic, matched: u32) -> Option<(u32, String)> {
     }
     let mut map = item.try_cast::<rhai::Map>()?;
     Some((map.remove("node")?.try_cast::<ScriptNode>()?.index, map.remove("text")?.into_string().ok()?))
+}
+
+/// `text` in place of `token`, with a space if it would run into a sign after it, as in `a--b`.
+fn kept_apart(token: language::Node<'_>, text: &str) -> String {
+    let is_sign = |c: char| "+-*/&|^<>=!".contains(c);
+    let would_fuse = text.ends_with(is_sign) && token.file.text[token.span().end..].starts_with(is_sign);
+    if would_fuse { format!("{text} ") } else { text.to_owned() }
 }

@@ -135,3 +135,14 @@ fn a_recipe_with_steps_works_with_any_command_that_reads_the_sources() {
     assert_eq!(statuses(&run("grep Add a.go")), ["survived"]);
     run("true").exits(3).says("mutants take no effect");
 }
+
+#[test]
+fn an_entry_of_a_table_is_reached_only_by_the_tests_that_read_it() {
+    let code = "package shop\n\nvar rates = [...]int{7, 19, 0}\nvar shared = []int{3}\nvar alias = shared\n";
+    let reader = "package shop\n\nfunc Rate(kind uint8) int { return rates[kind] }\n";
+    let body = "func TestRate(t *testing.T) { Rate(0); if Rate(1) != 19 || alias[0] != 3 { t.Fail() } }";
+    let Some(project) = module(&[("a.go", code), ("b.go", reader), ("a_test.go", &tests("", body))]) else {
+        return;
+    };
+    assert_eq!(agreed(&project, "numbers/incrementer", &[]), ["survived", "killed", "not-covered", "killed"]);
+}

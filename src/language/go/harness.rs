@@ -10,6 +10,7 @@ use super::flags::Flags;
 use super::folder_of;
 use super::packages::Packages;
 use super::rounds::Batch;
+use super::tables::{self, Table};
 use crate::base::{Result, shell_word, shell_words};
 use crate::language::{
     Build, Change, Effect, Harness, Limit, Outcome, Placement, Scope, SourceFile, SuiteRun,
@@ -25,7 +26,8 @@ const PROGRAM_IS_GONE: &str = "hunt: the test program is gone";
 const LONGEST_SELECTION: usize = 60_000;
 
 pub struct GoHarness {
-    packages: Packages,
+    packages: Arc<Packages>,
+    tables: Arc<[Table]>,
     flags: Flags,
     /// The folders of packages that have variables.
     stateful: HashSet<String>,
@@ -62,7 +64,8 @@ impl GoHarness {
             walks_stack: files
                 .iter()
                 .any(|file| file.text.contains("runtime.Caller") || file.text.contains(".Stack(")),
-            packages,
+            tables: tables::find(files, &packages, bench.tree()).into(),
+            packages: Arc::new(packages),
             flags,
             round: 0,
             edits: Vec::new(),
@@ -222,8 +225,8 @@ impl Harness for GoHarness {
 
     fn prepare(&mut self, crew: &Crew, changes: &[&Change]) -> Result<Vec<Placement>> {
         // The batch borrows the packages while the harness's own state moves on.
-        let packages = self.packages.clone();
-        let mut batch = Batch::new(changes, &packages, self.walks_stack);
+        let (packages, tables) = (Arc::clone(&self.packages), Arc::clone(&self.tables));
+        let mut batch = Batch::new(changes, &packages, &tables, self.walks_stack);
         self.sites = batch.sites;
         loop {
             (self.round, self.edits) = (self.round + 1, batch.edits());

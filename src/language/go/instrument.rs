@@ -18,6 +18,13 @@ pub struct Switch<'a> {
     pub placed: &'a Placed,
 }
 
+/// The index `node` picks one of `count` entries of a table, which are the sites from `first` on.
+pub struct TableRead {
+    pub node: u32,
+    pub first: u32,
+    pub count: u32,
+}
+
 #[derive(Default)]
 pub struct Instrumented {
     pub text: String,
@@ -32,7 +39,12 @@ enum Insertion<'a> {
 }
 
 /// `runtime` is the import path of hunt's package.
-pub fn instrument(file: &SourceFile, switches: &[Switch<'_>], runtime: &str) -> Instrumented {
+pub fn instrument(
+    file: &SourceFile,
+    switches: &[Switch<'_>],
+    reads: &[TableRead],
+    runtime: &str,
+) -> Instrumented {
     let mut by_site: BTreeMap<u32, Vec<&Switch<'_>>> = BTreeMap::new();
     switches.iter().for_each(|switch| by_site.entry(switch.site).or_default().push(switch));
 
@@ -42,6 +54,12 @@ pub fn instrument(file: &SourceFile, switches: &[Switch<'_>], runtime: &str) -> 
         file.root().children().find(|node| node.kind() == "package_clause").map_or(0, |node| node.span().end);
     insertions.push(((clause, 0, 0), Insertion::Text(format!("; import hunt__ {runtime:?}"))));
     insertions.extend(tick_offsets(file.root()).map(|at| ((at, 1, 0), Insertion::Text(TICK.to_owned()))));
+    for TableRead { node, first, count } in reads {
+        let (span, depth) = (file.node(*node).span(), i64::from(*node));
+        insertions
+            .push(((span.start, 2, depth), Insertion::Text(format!("hunt__.Entry({first}, {count}, int("))));
+        insertions.push(((span.end, 0, -depth), Insertion::Text("))".to_owned())));
+    }
     for site in by_site.values() {
         let Placed { node, form, .. } = site[0].placed;
         let (span, depth) = (file.node(*node).span(), i64::from(*node));
@@ -230,7 +248,7 @@ mod tests {
                 .map(|((change, placed), number)| Switch { number, site: placed.node, change, placed })
                 .collect();
 
-            let out = instrument(&file, &switches, "m/r");
+            let out = instrument(&file, &switches, &[], "m/r");
             prop_assert!(!Parsed::new(&Go, "p.go", out.text.clone()).file.root().has_error(), "{}", out.text);
             for switch in &switches {
                 let lines = out.text.lines().zip(1..).filter(|(line, _)| line.contains(&switch.change.replacement));

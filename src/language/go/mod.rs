@@ -11,6 +11,7 @@ mod names;
 mod packages;
 mod rounds;
 mod sites;
+mod tables;
 mod targets;
 
 use std::path::Path;

@@ -9,7 +9,6 @@ use crate::base::{Context, Result, shell_words};
 use crate::sandbox::Exit;
 use crate::trial::Bench;
 
-#[derive(Clone)]
 pub struct Package {
     pub import_path: String,
     /// The names of the files that are built.
@@ -18,7 +17,6 @@ pub struct Package {
     pub module: (String, String),
 }
 
-#[derive(Clone)]
 pub struct Suite {
     pub import_path: String,
     pub folder: String,
@@ -28,7 +26,6 @@ pub struct Suite {
     pub runs_programs: bool,
 }
 
-#[derive(Clone)]
 pub struct Packages {
     /// By folder.
     pub all: HashMap<String, Package>,
@@ -51,6 +48,12 @@ struct Listed {
 }
 
 impl Packages {
+    /// Whether the file at `path` is part of the build.
+    pub fn builds(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        self.all.get(super::folder_of(path)).is_some_and(|package| package.files.contains(name))
+    }
+
     pub fn list(bench: &mut Bench, project: &str, build_flags: &[String]) -> Result<Self> {
         let arguments =
             shell_words(build_flags) + shell_words(&modules::patterns(bench.tree(), project)).as_str();

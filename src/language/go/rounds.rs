@@ -1,17 +1,18 @@
 //! The mutants of one switchable build, and which of them a compiler's errors rule out.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use regex::Regex;
 
 use super::folder_of;
-use super::instrument::{Instrumented, Switch, instrument};
+use super::instrument::{Instrumented, Switch, TableRead, instrument};
 use super::packages::Packages;
 use super::sites::{Form, Placed, place};
+use super::tables::Table;
 use crate::base::joined;
-use crate::language::{Change, Placement, source_edit};
+use crate::language::{Change, Placement, SourceFile, source_edit};
 use crate::repo::Edit;
 
 /// The copies of one build. More would take the compiler longer than a second build would.
@@ -29,11 +30,18 @@ pub struct Batch<'a> {
     /// By path, as last written.
     files: BTreeMap<&'a str, Instrumented>,
     packages: &'a Packages,
+    /// Each with the site of its first entry.
+    tables: Vec<(&'a Table, u32)>,
 }
 
 impl<'a> Batch<'a> {
     /// Takes the first of `changes`, as many as fit.
-    pub fn new(changes: &'a [&'a Change], packages: &'a Packages, walks_stack: bool) -> Self {
+    pub fn new(
+        changes: &'a [&'a Change],
+        packages: &'a Packages,
+        tables: &'a [Table],
+        walks_stack: bool,
+    ) -> Self {
         let (mut placed, mut bytes) = (Vec::new(), 0);
         'fill: for some in changes.chunks(CHANGES_PLACED_AT_ONCE) {
             for one in some.par_iter().map(|change| place(change, walks_stack)).collect::<Vec<_>>() {
@@ -44,58 +52,61 @@ impl<'a> Batch<'a> {
                 }
             }
         }
+        let mut next_site = 1;
+        let mut take_sites = |count: u32| {
+            next_site += count;
+            next_site - count
+        };
+        let tables: Vec<(&Table, u32)> =
+            tables.iter().map(|table| (table, take_sites(table.count()))).collect();
         let mut sites: HashMap<(&str, u32), u32> = HashMap::new();
-        let mut placement = |(index, (change, placed)): (usize, (&&'a Change, &Option<Placed>))| {
-            let path = change.file.path.as_str();
-            let name = path.rsplit('/').next().unwrap_or(path);
-            match placed {
-                _ if !packages
-                    .all
-                    .get(folder_of(path))
-                    .is_some_and(|package| package.files.contains(name)) =>
-                {
-                    Placement::Excluded
-                }
+        let mut placements = Vec::new();
+        for ((change, placed), switch) in changes.iter().zip(&placed).zip(1..) {
+            placements.push(match placed {
+                _ if !packages.builds(&change.file.path) => Placement::Excluded,
                 None => Placement::Alone,
                 Some(placed) => {
-                    let next = sites.len() as u32 + 1;
-                    Placement::Switched {
-                        site: *sites.entry((path, placed.node)).or_insert(next),
-                        switch: index as u32 + 1,
-                    }
+                    let site =
+                        *sites.entry((&change.file.path, placed.node)).or_insert_with(|| take_sites(1));
+                    let entry = tables
+                        .iter()
+                        .find_map(|(table, first)| Some(first + table.entry(change, placed.node)?));
+                    Placement::Switched { site, switch, probe: entry.unwrap_or(site) }
                 }
-            }
-        };
-        let placements = changes.iter().zip(&placed).enumerate().map(&mut placement).collect();
-        Self { changes, placed, placements, sites: sites.len() as u32 + 1, files: BTreeMap::new(), packages }
+            });
+        }
+        Self { changes, placed, placements, sites: take_sites(0), files: BTreeMap::new(), packages, tables }
     }
 
     /// The files that make the mutants that are still in switchable.
     pub fn edits(&mut self) -> Vec<Edit> {
-        let mut by_file: BTreeMap<&str, Vec<Switch<'_>>> = BTreeMap::new();
+        let mut by_file: BTreeMap<&'a str, (&SourceFile, Vec<Switch<'_>>, Vec<TableRead>)> = BTreeMap::new();
+        let mut probes = BTreeSet::new();
         for ((change, placed), placement) in self.changes.iter().zip(&self.placed).zip(&self.placements) {
-            if let (Placement::Switched { site, switch }, Some(placed)) = (placement, placed) {
-                by_file.entry(&change.file.path).or_default().push(Switch {
-                    number: *switch,
-                    site: *site,
-                    change,
-                    placed,
-                });
+            if let (Placement::Switched { site, switch, probe }, Some(placed)) = (placement, placed) {
+                let (_, switches, _) =
+                    by_file.entry(&change.file.path).or_insert((&change.file, Vec::new(), Vec::new()));
+                switches.push(Switch { number: *switch, site: *site, change, placed });
+                probes.insert(*probe);
+            }
+        }
+        for &(table, first) in self
+            .tables
+            .iter()
+            .filter(|(table, first)| probes.range(*first..first + table.count()).next().is_some())
+        {
+            for (file, node) in &table.reads {
+                let (.., reads) = by_file.entry(&file.path).or_insert((file, Vec::new(), Vec::new()));
+                reads.push(TableRead { node: *node, first, count: table.count() });
             }
         }
         let module = |path: &str| &self.packages.all[folder_of(path)].module;
-        let write = |(path, switches): (&&'a str, &Vec<Switch<'_>>)| {
-            (
-                *path,
-                instrument(
-                    &switches[0].change.file,
-                    switches,
-                    &format!("{}/{RUNTIME_FOLDER}", module(path).1),
-                ),
-            )
-        };
-        let files: BTreeMap<&'a str, Instrumented> = by_file.par_iter().map(write).collect();
-        let runtimes: HashSet<String> = files
+        let files: BTreeMap<&'a str, Instrumented> = (by_file.par_iter())
+            .map(|(path, (file, switches, reads))| {
+                (*path, instrument(file, switches, reads, &format!("{}/{RUNTIME_FOLDER}", module(path).1)))
+            })
+            .collect();
+        let runtimes: BTreeSet<String> = files
             .keys()
             .filter_map(|path| joined(&module(path).0, &format!("{RUNTIME_FOLDER}/runtime.go")))
             .collect();
@@ -108,12 +119,7 @@ impl<'a> Batch<'a> {
 
     /// The folders of the packages that were last instrumented.
     pub fn folders(&self) -> Vec<&str> {
-        self.files
-            .keys()
-            .map(|path| folder_of(path))
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect()
+        self.files.keys().map(|path| folder_of(path)).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Marks as unviable the mutants in whose own copies the compiler found errors. Returns whether

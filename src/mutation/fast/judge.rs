@@ -67,9 +67,8 @@ impl<'a> Judge<'a> {
         Ok(flaky)
     }
 
-    pub fn switched(&self, bench: &mut Bench, index: usize, site: u32, switch: u32) -> Result<Judgement> {
-        let judgement =
-            self.judge(bench, index, Build::Switchable(Effect::Mutant { site, switch }), Some(site))?;
+    pub fn switched(&self, bench: &mut Bench, index: usize, effect: Effect, probe: u32) -> Result<Judgement> {
+        let judgement = self.judge(bench, index, Build::Switchable(effect), Some(probe))?;
         let suites = self.harness.suites_for(&self.tally.mutant(index).change.file.path);
         let is_missed = matches!(judgement.status, Status::Survived | Status::NotCovered);
         if is_missed && suites.into_iter().any(|suite| self.suites[suite].has_tests_that_need_original()) {

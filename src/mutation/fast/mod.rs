@@ -10,7 +10,7 @@ use self::judge::Judge;
 use super::tally::Tally;
 use super::{Judgement, Status};
 use crate::base::Result;
-use crate::language::{Harness, Placement};
+use crate::language::{Effect, Harness, Placement};
 use crate::trial::Crew;
 
 pub fn run(
@@ -38,7 +38,9 @@ pub fn run(
         batch.sort_by_key(|(_, placement)| matches!(placement, Placement::Alone));
         crew.each(&batch, |bench, (index, placement)| {
             let judgement = match placement {
-                Placement::Switched { site, switch } => judge.switched(bench, *index, *site, *switch)?,
+                Placement::Switched { site, switch, probe } => {
+                    judge.switched(bench, *index, Effect::Mutant { site: *site, switch: *switch }, *probe)?
+                }
                 Placement::Alone => judge.alone(bench, *index)?,
                 Placement::Unviable(complaint) => Judgement::because(Status::Unviable, &**complaint),
                 Placement::Excluded => {

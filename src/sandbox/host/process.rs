@@ -78,12 +78,7 @@ impl Launcher {
             command.env_remove(name);
         }
         // Toolchains may call hunt back, as Go does for its build cache.
-        command.envs(
-            std::env::current_exe()
-                .ok()
-                .filter(|path| path.ends_with("hunt"))
-                .map(|path| ("HUNT_PROGRAM", path)),
-        );
+        command.envs(self.executable.canonicalize().ok().map(|path| ("HUNT_PROGRAM", path)));
         // The ceiling keeps a step's git from finding a repository above the scratch folder.
         command.env("GIT_CEILING_DIRECTORIES", &self.slot).env(OWNER_VARIABLE, &self.slot).current_dir("/");
         let mut child = command.stdin(input).stdout(Stdio::piped()).stderr(OwnedFd::from(far_end)).spawn()?;

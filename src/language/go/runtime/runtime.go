@@ -75,6 +75,16 @@ func reach(site uint64) bool {
 	return false
 }
 
+// Entry records a read of a table whose entries are the sites from first on.
+//
+//go:norace
+func Entry(first, count uint64, index int) int {
+	if record >= 0 && uint64(index) < count {
+		reach(first + uint64(index))
+	}
+	return index
+}
+
 // Tick counts a call, or a turn of a loop. Goroutines may lose counts, which does no harm.
 //
 //go:norace
