@@ -84,6 +84,8 @@ pub struct Limit {
     /// A mutant is in an endless loop once it has used both this many turns of loops and calls, and
     /// this much processor time.
     pub work: (u64, Duration),
+    /// When the time is up, look at what the program is waiting for.
+    pub seeks_deadlock: bool,
 }
 
 pub struct SuiteRun {
@@ -102,6 +104,8 @@ pub enum Outcome {
     Fail(Vec<String>),
     /// It went past [`Limit::work`].
     Endless,
+    /// Each of its threads waits for another.
+    Deadlocked,
     /// It went past [`Limit::time`].
     TimedOut,
     Unbuildable,

@@ -175,11 +175,17 @@ impl GoHarness {
         let command = format!("{program} -test.paniconexit0 {arguments}{}", shell_words(&self.flags.test));
         let script = match is_recording {
             true => format!("{start}; ln -sf \"$TMPDIR/reach\" \"$HUNT_SWITCH.reach\"; exec {command}"),
+            // At this signal, Go prints what each goroutine is doing.
+            false if limit.seeks_deadlock => {
+                let seconds = limit.time.unwrap_or_default().as_secs();
+                format!("{start}; (sleep {seconds}; kill -QUIT $$) & exec {command}")
+            }
             false => format!("{start}; exec {command}"),
         };
         let began = Instant::now();
         let exit;
-        (exit, run.log) = bench.run(&script, limit.time)?;
+        (exit, run.log) =
+            bench.run(&script, limit.time.map(|time| time * (1 + u32::from(limit.seeks_deadlock))))?;
         run.time = began.elapsed();
         if run.log.starts_with_str(PROGRAM_IS_GONE) {
             // An earlier mutant deleted it.
@@ -189,6 +195,9 @@ impl GoHarness {
         run.outcome = match exit {
             Exit::Code(0) => Outcome::Pass,
             Exit::Code(ENDLESS_EXIT) if run.log.contains_str(ENDLESS_MESSAGE) => Outcome::Endless,
+            Exit::Code(_) if limit.seeks_deadlock && run.log.contains_str("SIGQUIT: quit") => {
+                if is_deadlock(&run.log.to_str_lossy()) { Outcome::Deadlocked } else { Outcome::TimedOut }
+            }
             Exit::TimedOut => Outcome::TimedOut,
             Exit::Code(_) | Exit::OutOfMemory => Outcome::Fail(failed_tests(&run.log)),
         };
@@ -308,4 +317,25 @@ fn failed_tests(log: &[u8]) -> Vec<String> {
     let mut names: Vec<String> = names.map(|name| name.to_str_lossy().into_owned()).collect();
     names.dedup();
     names
+}
+
+/// Whether a dump of goroutines shows only ones that wait for a lock or for a test. Go sees that by
+/// itself only in programs without cgo, which `net` brings in. A wait on a channel may be for a timer.
+fn is_deadlock(dump: &str) -> bool {
+    let goroutines =
+        dump.split("\ngoroutine ").skip(1).filter_map(|text| text.split_once('[')?.1.split_once([']', ',']));
+    let is_users = |(state, stack): &(&str, &str)| {
+        *state != "idle" && !stack.contains("created by runtime.") && !stack.contains("created by unique.")
+    };
+    let is_locked = |state: &str| state.starts_with("sync.") || state.starts_with("semacquire");
+    let waits_for_test = |stack: &str| {
+        let caller =
+            stack.lines().skip(1).find(|line| !line.starts_with(['\t']) && !line.starts_with("runtime."));
+        caller.is_some_and(|caller| caller.starts_with("testing."))
+    };
+    let users: Vec<_> = goroutines.filter(is_users).collect();
+    users.iter().any(|(state, _)| is_locked(state))
+        && users
+            .iter()
+            .all(|(state, stack)| is_locked(state) || (*state == "chan receive" && waits_for_test(stack)))
 }

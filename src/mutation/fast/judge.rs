@@ -160,24 +160,26 @@ impl<'a> Judge<'a> {
         let names: Vec<&str> = group.tests.iter().map(|test| suite.tests[*test].name.as_str()).collect();
         let names = (names.len() < suite.tests.len()).then_some(&names[..]);
         let (time, work) = suite.cost_of(group);
-        let limit = |time_limit| Limit {
-            time: Some(time_limit),
-            work: (100_000 + 20 * work, Duration::from_millis(100) + 5 * time),
+        let work = (100_000 + 20 * work, Duration::from_millis(100) + 5 * time);
+        let mut run = |time, seeks_deadlock| {
+            self.harness.run(
+                bench,
+                build,
+                group.suite,
+                names,
+                Limit { time: Some(time), work, seeks_deadlock },
+            )
         };
-        // The clock depends on the machine's load, so a first timeout only earns a longer wait.
         let full = self.timeout.unwrap_or_else(|| usual_limit(time));
-        let run = self.harness.run(
-            bench,
-            build,
-            group.suite,
-            names,
-            limit(full.min(Duration::from_secs(1) + 5 * time)),
-        )?;
-        if run.outcome == Outcome::TimedOut {
-            self.harness.run(bench, build, group.suite, names, limit(full))
-        } else {
-            Ok(run)
+        let short = full.min(Duration::from_secs(1) + 5 * time);
+        // The clock depends on the machine's load, so a first timeout only earns a look, and a longer wait.
+        let mut last = run(short, false)?;
+        for (time, seeks_deadlock) in [(short.max(Duration::from_secs(1)), true), (full, false)] {
+            if last.outcome == Outcome::TimedOut && !(seeks_deadlock && 2 * short > full) {
+                last = run(time, seeks_deadlock)?;
+            }
         }
+        Ok(last)
     }
 
     fn attempt(&self, bench: &mut Bench, build: Build<'_>, group: &Group) -> Result<Step> {
@@ -194,7 +196,12 @@ impl<'a> Judge<'a> {
                         "a package that uses it does not build",
                     )));
                 }
-                Outcome::TimedOut if !self.is_steady(bench, group, 1)? => return Ok(Step::Reconsider),
+                Outcome::TimedOut | Outcome::Deadlocked if !self.is_steady(bench, group, 1)? => {
+                    return Ok(Step::Reconsider);
+                }
+                Outcome::Deadlocked => {
+                    return Ok(Step::Decided(Judgement::because(Status::Timeout, "a deadlock")));
+                }
                 Outcome::TimedOut => {
                     return Ok(Step::Decided(Judgement::because(
                         Status::Timeout,

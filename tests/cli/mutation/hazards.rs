@@ -125,3 +125,12 @@ fn the_users_build_cache_gets_no_mutant() {
     };
     assert_eq!(recent.filter(holds_module).count(), 0);
 }
+
+#[test]
+fn a_deadlock_is_told_from_a_wait() {
+    // A pending timer keeps Go from seeing the deadlock itself.
+    let code = "package shop\n\nimport \"sync\"\n\nvar lock sync.Mutex\n\nfunc Twice() {\n\tfor i := 0; i < 2; i++ {\n\t\tlock.Lock()\n\t\tif i+1 > 0 {\n\t\t\tlock.Unlock()\n\t\t}\n\t}\n}\n";
+    let body = "func TestTwice(t *testing.T) { time.AfterFunc(time.Hour, func() {}); Twice() }";
+    let Some(project) = module(&[("a.go", code), ("a_test.go", &tests("time", body))]) else { return };
+    assert_eq!(result(&mutate(&project, BASE, &[]))["mutants"][0]["reason"], "a deadlock");
+}
