@@ -27,7 +27,17 @@ impl Origin {
         let is_linked = results.ancestors().any(Path::is_symlink);
         let folder = results.components().map(up).collect::<Option<PathBuf>>().filter(|_| !is_linked);
         let folder = folder.map_or_else(std::env::current_dir, Ok).or_cannot("find the current folder")?;
-        let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        // Secrets come through `env`. An empty value only removes the key.
+        let without_secret = |word: String| match word.trim_start_matches("--set=").split_once('=') {
+            Some((key, value)) if key == "env" || key.starts_with("env.") => {
+                word[..word.len() - value.len()].to_owned()
+            }
+            _ => word,
+        };
+        let arguments = std::env::args_os()
+            .skip(1)
+            .map(|word| without_secret(word.to_string_lossy().into_owned()))
+            .collect();
         let folder = folder.to_string_lossy().into_owned().into();
         report::save(&results.join(FILE), |to| Ok(serde_json::to_writer(to, &Self { folder, arguments })?))
     }

@@ -99,8 +99,7 @@ impl Job {
     /// Finds the mutants, writing and running nothing.
     pub fn list(&self) -> Result<Listing> {
         let snapshot = Snapshot::locate(&self.recipe, &self.settings)?;
-        let sources =
-            snapshot.read(|path| snapshot.language.is_relevant(path), &Reads::default(), &self.cancel)?;
+        let sources = snapshot.read(|path| snapshot.language.is_relevant(path), &self.cancel)?;
         let mut paths = snapshot.language.sources(&sources, &self.scope(&snapshot))?;
         paths.retain(|path| self.settings.included.matches(snapshot.shown(path).as_bytes()));
         let (places, config) = (Places::new(&self.recipe, &snapshot), &self.settings.config);
@@ -165,7 +164,7 @@ impl Job {
     fn prepare<'a>(&self, listing: &'a Listing, session: &mut Session, out: &Path) -> Result<Ready<'a>> {
         let Listing { snapshot, places, files, .. } = listing;
         let is_output = places.own_output(out);
-        let mut tree = snapshot.read(|path| !is_output(path), &Reads::default(), &self.cancel)?;
+        let mut tree = snapshot.read(|path| !is_output(path), &self.cancel)?;
         // The user may have saved a file since its mutants were found.
         for edit in files.iter().map(|file| language::source_edit(&file.path, file.text.clone())) {
             tree.put(edit.path, edit.file);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bstr::BString;
 
-use crate::base::{Cancel, Context, Error, Located, Reads, Result, joined};
+use crate::base::{Cancel, Context, Error, Located, Result, joined};
 use crate::language::{LANGUAGES, Language};
 use crate::recipe::{Mutate, Recipe, RepoKind};
 use crate::repo::{Repo, Tree, read_file};
@@ -110,7 +110,7 @@ impl Snapshot {
     }
 
     /// The files that `is_wanted` accepts, those that git ignores included: builds need generated ones.
-    pub fn read(&self, is_wanted: impl Fn(&[u8]) -> bool, reads: &Reads, cancel: &Cancel) -> Result<Tree> {
+    pub fn read(&self, is_wanted: impl Fn(&[u8]) -> bool, cancel: &Cancel) -> Result<Tree> {
         let (mut files, mut bytes) = (Vec::new(), 0);
         let mut folders = self.copied.clone();
         while let Some(folder) = folders.pop() {
@@ -137,7 +137,6 @@ impl Snapshot {
                             self.top.display()
                         )));
                     }
-                    reads.note(&path);
                     files.extend(
                         read_file(&path, false)
                             .ok()

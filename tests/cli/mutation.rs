@@ -146,3 +146,11 @@ fn an_entry_of_a_table_is_reached_only_by_the_tests_that_read_it() {
     };
     assert_eq!(agreed(&project, "numbers/incrementer", &[]), ["survived", "killed", "not-covered", "killed"]);
 }
+
+#[test]
+fn a_secret_that_is_set_for_the_tests_is_not_recorded() {
+    let Some(project) = module(&[("a.go", ADD)]) else { return };
+    mutate(&project, "arithmetic/base", &["--set", "env.TOKEN=s3cret", "--set=env.KEY=s3cret"]).exits(0);
+    let recorded = std::fs::read_to_string(project.root().join("hunt.out/repo/command.json")).unwrap();
+    assert!(recorded.contains("env.TOKEN=") && !recorded.contains("s3cret"), "{recorded}");
+}

@@ -8,6 +8,7 @@ mod harness;
 mod instrument;
 mod modules;
 mod names;
+mod output;
 mod packages;
 mod rounds;
 mod sites;
